@@ -6,6 +6,16 @@ from accel_lint import EFA, Cluster, Edit, Finding, Fix, Known, Level, PodSet, R
 
 _VARIABLE_DOCS = "https://github.com/aws/aws-ofi-nccl/blob/master/doc/efa-env-var.md"
 _STOCK_HUGE_PAGES = 10256 << 20  # 5,128 pages of 2 MiB
+_BENCHMARKS = (
+    "all_reduce_perf",
+    "all_gather_perf",
+    "reduce_scatter_perf",
+    "alltoall_perf",
+    "sendrecv_perf",
+    "nccom-test",
+    "osu_",
+    "fi_pingpong",
+)
 
 
 def sockets_chosen(pods: PodSet) -> tuple[str, Known[str]] | None:
@@ -15,6 +25,10 @@ def sockets_chosen(pods: PodSet) -> tuple[str, Known[str]] | None:
         if isinstance(value, Known) and value.value.lower().partition(";")[0] in values:
             return name, value
     return None
+
+
+def _measures_network(pods: PodSet) -> bool:
+    return any(c.command.mentions(*_BENCHMARKS) for each in pods.workload.pod_sets for c in each.containers)
 
 
 def _unset(pods: PodSet, name: str, value: Known[str]) -> list[Edit]:
@@ -28,7 +42,8 @@ def unused_by_provider(pods: PodSet, cluster: Cluster) -> Iterator[Finding]:
     """A pod holds EFAs, but `FI_PROVIDER` or `NCCL_NET` sends its traffic over TCP.
 
     The EFAs are idle, and no other pod can have them. The variable is looked for in `env`, in `export` lines and in an
-    MPI launcher's `-x` flags. `NCCL_IB_DISABLE` and `NCCL_SOCKET_IFNAME` are harmless.
+    MPI launcher's `-x` flags. `NCCL_IB_DISABLE` and `NCCL_SOCKET_IFNAME` are harmless. A network benchmark, such as
+    `all_reduce_perf`, is run over TCP for comparison, so there it is a note.
 
     ```diff
      apiVersion: v1
@@ -49,6 +64,7 @@ def unused_by_provider(pods: PodSet, cluster: Cluster) -> Iterator[Finding]:
             related=[pods.devices[EFA].labelled("EFAs held")],
             help="Set it to efa." if name == "FI_PROVIDER" else "Remove it.",
             fix=Fix.unsafe(*([Set(value.node, "efa")] if name == "FI_PROVIDER" else _unset(pods, name, value))),
+            level=Level.NOTE if _measures_network(pods) else None,
         )
 
 
