@@ -8,6 +8,7 @@ from accel_lint.cli.options import configured
 from accel_lint.engine.checking import check
 from accel_lint.model.node_groups import POOL_LABELS
 from accel_lint.model.selectors import Requirement
+from accel_lint.nvidia import gpu_models
 
 # Wider than the labels that the product knows, so that an unknown provider's label counts as a miss.
 _HARDWARE = r"(?i)gpu|tpu|accelerator|neuron|instance|machine|sku|pool|node-?group|/type$"
@@ -30,7 +31,8 @@ def count(folder: str) -> Counter[str]:
     counts["files"] = len({source.path for source in outcome.loaded.files} | outcome.unread.keys())
     counts["unread"] = len(outcome.unread)
     counts["naming"] = len(naming)
-    counts["tied"] = sum(bool(cluster.placement(pods).machines) for pods in naming)
+    counts["tied to a machine"] = sum(bool(cluster.placement(pods).machines) for pods in naming)
+    counts["tied"] = sum(bool(gpu_models(cluster, pods)) for pods in naming)
     return counts
 
 
@@ -40,7 +42,9 @@ def _line(name: str, counts: Counter[str]) -> str:
 
     return (
         f"{name}: {counts['error']} errors, {counts['warning']} warnings; "
-        f"{share('unread', 'files')} relevant files not read; {share('tied', 'naming')} pods that name hardware tied"
+        f"{share('unread', 'files')} relevant files not read; "
+        f"{share('tied to a machine', 'naming')} pods that name hardware tied to a machine, "
+        f"{share('tied', 'naming')} to a machine or a GPU model"
     )
 
 

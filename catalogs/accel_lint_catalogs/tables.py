@@ -152,12 +152,29 @@ def _attached(row: Row) -> Machine:
     )
 
 
+def _coreweave_class(row: Row) -> Machine:
+    return Machine(
+        row["machine"],
+        "coreweave",
+        "amd64",
+        accelerator=row["gpu_model"],
+        accelerator_label=row["gpu_class"],
+        devices={"nvidia.com/gpu": int(row["gpu_count"])},
+        unconfirmed=_several(row["unconfirmed"]),
+        is_attached=True,
+        sources=tuple(row["sources"].split()),
+    )
+
+
 MACHINE_TABLES: dict[str, dict[str, Callable[[Row], Machine]]] = {
     "aws": {"aws": _aws, "aws-plain": _plain_aws},
     "gcp": {"gcp": _gcp, "gcp-attached": _attached, "tpu": _tpu},
     "azure": {"azure": _azure},
     "oci": {"oci": lambda row: _with_gpus(row, row["shape"], "oci")},
-    "coreweave": {"coreweave": lambda row: _with_gpus(row, row["instance_type"], "coreweave")},
+    "coreweave": {
+        "coreweave": lambda row: _with_gpus(row, row["instance_type"], "coreweave"),
+        "coreweave-classes": _coreweave_class,
+    },
 }
 
 

@@ -1,6 +1,6 @@
 """The API for rules about NVIDIA's device plugin, MIG and GPU sharing."""
 
-from accel_lint.analysis.gpu_nodes import GKE_PARTITION, MIG_CONFIG, PLUGIN_CONFIG, GpuNode
+from accel_lint.analysis.gpu_nodes import GKE_PARTITION, MIG_CONFIG, PLUGIN_CONFIG, GpuNode, gpu_models
 from accel_lint.analysis.gpu_offers import is_plugin_resource
 from accel_lint.analysis.gpu_setups import Setup, offered_name, offered_names, setups
 from accel_lint.analysis.gpu_verdicts import Verdict, in_every_setup, on_every_node
@@ -60,6 +60,7 @@ __all__ = [
     "device_kinds",
     "entries_for",
     "filtered_models",
+    "gpu_models",
     "in_every_setup",
     "indexes_in",
     "instances_in",

@@ -76,3 +76,26 @@ def test_a_resource_that_a_variable_may_comment_out_is_no_slip(workspace):
         0
     ]
     assert workspace.write({"pod.yaml": text}).rules() == []
+
+
+STACK = """
+Resources:
+  Nodes:
+    Type: AWS::EKS::Nodegroup
+    Properties: {ClusterName: research, InstanceTypes: [p4d.24xlarge]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "level"),
+    [
+        ({"stacks/nodes.yaml": STACK}, "note"),
+        ({"chat/nodes.yaml": STACK}, "warning"),
+        ({"stacks/nodes.yaml": STACK + "  Cluster: {Type: AWS::EKS::Cluster}\n"}, "warning"),
+        ({"stacks/nodes.yaml": STACK, "cluster.yaml": EKSCTL.format("research")}, "warning"),
+    ],
+)
+def test_a_stack_for_a_cluster_made_elsewhere_is_not_all_its_nodes(workspace, files, level):
+    workspace.write({"chat/pod.yaml": pod(on="p4de.24xlarge"), **files})
+    assert workspace.rules() == [f"{level} node/no-matching-group"]
+    assert workspace.rules("--complete") == ["error node/no-matching-group"]

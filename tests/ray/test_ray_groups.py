@@ -15,9 +15,10 @@ MISQUOTED = "error ray/misquoted-resources"
 INVALID = "error ray/invalid-resource"
 
 
-def cluster(limits=GPU, params=(), *, machine=None, autoscales=False, command=(), before=(), **group):
+def cluster(limits=GPU, params=(), *, machine=None, gpu=None, autoscales=False, command=(), before=(), **group):
     ray = {"name": "worker", "image": "rayproject/ray", "command": list(command), "resources": {"limits": limits}}
     selector = {"node.kubernetes.io/instance-type": machine} if machine else {}
+    selector |= {"nebius.com/gpu-name": gpu} if gpu else {}
     template = {"spec": {"nodeSelector": selector, "containers": [*before, ray]}}
     worker = {"groupName": "work", "rayStartParams": dict(params), "template": template, **group}
     return {"enableInTreeAutoscaling": autoscales, "workerGroupSpecs": [worker]}
@@ -123,6 +124,9 @@ def test_a_missing_count_joins_the_resources_field(workspace):
         ("A10", {"machine": "g5.12xlarge"}, False),
         ("our-own", {"machine": "g5.12xlarge"}, False),
         ("H100", {}, False),
+        ("H100", {"gpu": "H200"}, True),
+        ("H100", {"gpu": "H100"}, False),
+        ("H100", {"gpu": "X900"}, False),
     ],
 )
 def test_accelerator_type(workspace, wanted, options, is_found):

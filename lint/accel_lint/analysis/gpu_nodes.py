@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from accel_lint.analysis.machines import GKE_GPU, GPU_PRODUCT, gpu_models_named
+from accel_lint.analysis.machines import COREWEAVE_GPU, GKE_GPU, GPU_PRODUCT, gpu_models_named
 from accel_lint.model.resources import GPU
 from accel_lint.model.selectors import Requirement
 from accel_lint.source.documents import Document
@@ -13,13 +14,26 @@ from accel_lint.source.values import Unknown, Value
 from accel_lint_catalogs import Catalog, Machine
 
 if TYPE_CHECKING:
+    from accel_lint.analysis.cluster import Cluster
     from accel_lint.model.node_groups import NodeGroup
+    from accel_lint.model.workloads import PodSet
 
 MIG_CONFIG = "nvidia.com/mig.config"
 PLUGIN_CONFIG = "nvidia.com/device-plugin.config"
 GKE_PARTITION = "cloud.google.com/gke-gpu-partition-size"
 GKE_SHARING = "cloud.google.com/gke-gpu-sharing-strategy"
 GKE_CLIENTS = "cloud.google.com/gke-max-shared-clients-per-gpu"
+
+# Labels that hold a GPU's name, each in its own spelling.
+_NAME_LABELS = (
+    GPU_PRODUCT,
+    *COREWEAVE_GPU,
+    "aliyun.accelerator/nvidia_name",  # https://www.alibabacloud.com/help/doc-detail/191140.html
+    "machine.cluster.vke.volcengine.com/gpu-name",  # https://volcengine.com/docs/6460/1358690
+    "nebius.com/gpu-name",
+)
+_MAKE_OR_FORM = r"NVIDIA|TESLA|SXM\d?|PCIE|NVLINK|HBM\dE?"
+_MEMORY = r"(\d{1,4})GB?"
 
 
 class GpuNode(NamedTuple):
@@ -59,9 +73,32 @@ class GpuNode(NamedTuple):
 
 def models_labelled(catalog: Catalog, key: str, value: str) -> list[str]:
     """The GPU models behind a value of a provider's label."""
-    if key == GPU_PRODUCT:
-        return gpu_models_named(catalog, value)
+    if key in _NAME_LABELS:
+        return gpu_models_named(catalog, value) or _models_spelt(catalog, value)
     return [model for model in catalog.gpus if value in (label_values(catalog, key, model) or ())]
+
+
+def _models_spelt(catalog: Catalog, text: str) -> list[str]:
+    """The models that a name such as `Tesla-A100-80G` may mean. One strange word may make it another GPU."""
+    name, sizes = _name_and_sizes(text)
+    return [
+        gpu.model for gpu in catalog.gpus.values() if _name_and_sizes(gpu.model)[0] == name and sizes <= {gpu.memory_gb}
+    ]
+
+
+def _name_and_sizes(text: str) -> tuple[list[str], set[int]]:
+    words = [word for word in re.split("[-_]", text.upper()) if not re.fullmatch(_MAKE_OR_FORM, word)]
+    sizes = {word: int(match[1]) for word in words if (match := re.fullmatch(_MEMORY, word))}
+    return [word for word in words if word not in sizes], set(sizes.values())
+
+
+def gpu_models(cluster: Cluster, pods: PodSet) -> list[str]:
+    """The accelerators that a pod may get, by its machines or else by its selectors; empty unless all are known."""
+    placement = cluster.placement(pods)
+    if placement.machines:
+        return [machine.accelerator for machine in placement.machines]
+    by_term = [GpuNode(None, None, term, pods.document).models(cluster.catalog) for term in placement.terms]
+    return [model for models in by_term for model in models] if all(by_term) else []
 
 
 def label_values(catalog: Catalog, key: str, model: str) -> Sequence[str] | None:

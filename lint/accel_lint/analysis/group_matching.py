@@ -100,6 +100,13 @@ def joined_groups(cluster: Cluster, pods: PodSet, term: Sequence[Requirement]) -
     return [group for group in takers if not clouds or not group.cloud or group.cloud in clouds]
 
 
+def are_additions(cluster: Cluster, pods: PodSet, groups: Sequence[NodeGroup]) -> bool:
+    """Whether the groups are stacks, kept apart from the pod, for a cluster that is made elsewhere with other nodes."""
+    if cluster.has("DeclaredCluster") or cluster.reach(pods.document) is not None:
+        return False
+    return all(group.tool == "CloudFormation" and group.document.folder != pods.document.folder for group in groups)
+
+
 def candidates_in(cluster: Cluster, group: NodeGroup, term: Sequence[Requirement] = ()) -> list[Candidate]:
     """The machines of a group that a term allows."""
     own = cluster.machines.allowed(group.requirements)

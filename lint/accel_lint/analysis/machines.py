@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from accel_lint.model.resources import AMD_GPU, GAUDI, GPU, NEURON, TPU
-from accel_lint.model.selectors import GKE_FAMILY, INSTANCE_TYPE, Requirement
+from accel_lint.model.selectors import GKE_FAMILY, INSTANCE_TYPE, NODE_POOL, Requirement
 from accel_lint.source.values import Known
 from accel_lint_catalogs import Catalog, Machine
 
@@ -15,13 +15,17 @@ GKE_GPU = "cloud.google.com/gke-accelerator"
 GKE_TPU = "cloud.google.com/gke-tpu-accelerator"
 GKE_TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology"
 GPU_PRODUCT = "nvidia.com/gpu.product"
+COREWEAVE_GPU = ("gpu.nvidia.com/class", "gpu.nvidia.com/model")
 
 _UNSURE = "?"  # the catalog cannot say what the label holds
 _AZURE = "karpenter.azure.com/sku-"
 _TYPE_LABELS = (INSTANCE_TYPE, f"{_AZURE}name", "node.coreweave.cloud/type")
+_OWN_TYPE_KEYS = ("instancetype", "machinetype")
+_MOST_WORDS_IN_A_TYPE = 4  # a4x-maxgpu-4g-metal
 _AWS = "karpenter.k8s.aws/instance-"
 _AUTO_MODE = "eks.amazonaws.com/instance-"
-_AUTOSCALER_GPU = "k8s.amazonaws.com/accelerator"  # set by hand, so it suggests machines and rules out none
+_AUTOSCALER_GPU = "k8s.amazonaws.com/accelerator"
+_SUGGESTING = (_AUTOSCALER_GPU, *COREWEAVE_GPU)  # may be set by hand, so they suggest machines and rule out none
 _GPU_MAKERS = {GPU: "nvidia", AMD_GPU: "amd", GAUDI: "habana"}
 
 
@@ -65,7 +69,7 @@ _LABELS: dict[str, Callable[[Machine], str | None]] = {
 _NARROW = (f"{_AWS}family", GKE_FAMILY)
 _MODELS = (GKE_TPU, GKE_GPU, f"{_AWS}gpu-name", f"{_AWS}accelerator-name", f"{_AZURE}gpu-name")
 _WIDE = (*_MODELS, f"{_AWS}category", f"{_AWS}gpu-count")
-_ANCHORS = (*_TYPE_LABELS, *_NARROW, *_MODELS, GPU_PRODUCT, _AUTOSCALER_GPU, *_WIDE)
+_ANCHORS = (*_TYPE_LABELS, *_NARROW, *_MODELS, GPU_PRODUCT, *_SUGGESTING, *_WIDE)
 _CLOUDS = {
     "aws": ("amazonaws.com/", "k8s.aws/", "aws.amazon.com/", "eksctl.io/"),
     "gcp": ("google.com/", "gke.io/"),
@@ -113,8 +117,27 @@ class MachineFinder:
         return self._answers[key]
 
     def bears_on_machine(self, requirement: Requirement) -> bool:
+        return requirement.key in _SUGGESTING or self.can_rule_out(requirement)
+
+    def can_rule_out(self, requirement: Requirement) -> bool:
+        """Whether the catalog can show that a machine fails the requirement."""
         own_labels = (label for machine in self._catalog.added.values() for label in machine.labels)
-        return describes_machine(requirement) or requirement.key in (GPU_PRODUCT, _AUTOSCALER_GPU, *own_labels)
+        return describes_machine(requirement) or requirement.key in (GPU_PRODUCT, *own_labels)
+
+    def spelt_in(self, requirement: Requirement) -> list[Machine]:
+        """The machines whose names a team has written into a label of its own, or at the start of a pool's name."""
+        is_pool = requirement.key == NODE_POOL  # Cluster Toolkit names pools so
+        if not is_pool and not requirement.key.lower().replace("-", "").replace("_", "").endswith(_OWN_TYPE_KEYS):
+            return []
+        found = [
+            self._leading(value) if is_pool else self._catalog.machine(value) for value in requirement.choices or ()
+        ]
+        return [] if None in found else [machine for machine in found if machine]
+
+    def _leading(self, name: str) -> Machine | None:
+        words = name.split("-", _MOST_WORDS_IN_A_TYPE)
+        starts = ("-".join(words[:count]) for count in range(len(words), 1, -1))
+        return next(filter(None, map(self._catalog.machine, starts)), None)
 
     def _allowed(self, term: Sequence[Requirement]) -> tuple[Machine, ...] | None:
         anchors = sorted(term, key=lambda r: _ANCHORS.index(_label(r)) if _label(r) in _ANCHORS else len(_ANCHORS))
@@ -122,9 +145,9 @@ class MachineFinder:
             machines = self._named_by(anchor, term)
             if machines is None:
                 continue
-            for requirement in filter(self.bears_on_machine, anchors):
+            for requirement in filter(self.can_rule_out, anchors):
                 machines = self._satisfying(machines, requirement)
-            if not machines and _label(anchor) in (*_WIDE, GPU_PRODUCT, _AUTOSCALER_GPU):
+            if not machines and _label(anchor) in (*_WIDE, GPU_PRODUCT, *_SUGGESTING):
                 return None  # it may ask for hardware newer than the catalog
             return tuple(self._with_topology(machines, term))
         return None
@@ -156,7 +179,10 @@ class MachineFinder:
             return [m for m in found if label == GKE_GPU or not m.is_attached]  # most N1 machines have no GPU
         if label == _AUTOSCALER_GPU and value.startswith("nvidia-"):
             return self._with_label(f"{_AWS}gpu-name", value.removeprefix("nvidia-").removeprefix("tesla-"))
-        return [machine for machine in self._catalog.added.values() if machine.labels.get(label) == value]
+        own = [machine for machine in self._catalog.added.values() if machine.labels.get(label) == value]
+        if label in COREWEAVE_GPU and value and not own:
+            return [machine for machine in self._catalog.machines("coreweave") if machine.accelerator_label == value]
+        return own
 
     def _with_product(self, product: str, term: Sequence[Requirement]) -> list[Machine]:
         """Anyone may build a machine around a GPU, so a product stands for machines only beside a cloud's label."""

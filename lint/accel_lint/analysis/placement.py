@@ -92,6 +92,8 @@ def _place_by_term(cluster: Cluster, pods: PodSet, own: Sequence[Requirement], c
     _narrow_by_catalog(cluster, pods, term, placement)
     if cluster.has("NodeGroup"):
         _narrow_by_groups(cluster, pods, term, choice, placement)
+    if not placement.is_closed and placement.problem is None:
+        _assume_spelt(cluster, pods, term, placement)
     if not placement.is_closed and placement.problem is None and not choice.is_unknown:
         _assume_default(cluster, pods, term, placement)
     if isinstance(placement.problem, Shortage):
@@ -137,6 +139,20 @@ def _narrow_by_catalog(cluster: Cluster, pods: PodSet, term: Sequence[Requiremen
         placement.evidence = [*(r.node.labelled("machine chosen here") for r in bearing), *placement.evidence]
 
 
+def _assume_spelt(cluster: Cluster, pods: PodSet, term: Sequence[Requirement], placement: Placement) -> None:
+    """Only habit makes a label's value true, so it must agree with the pod's accelerator and its other selectors."""
+    for requirement in term if pods.accelerators and not placement.groups else ():
+        machines = cluster.machines.spelt_in(requirement)
+        if machines and all(name in machine.devices for machine in machines for name in pods.accelerators):
+            names = [Known(machine.name, requirement.node) for machine in machines]
+            _narrow_by_catalog(
+                cluster, pods, [Requirement(INSTANCE_TYPE, "In", names, requirement.node), *term], placement
+            )
+            if placement.is_closed:
+                placement.level = Level.WARNING
+                return
+
+
 def _assume_default(cluster: Cluster, pods: PodSet, term: Sequence[Requirement], placement: Placement) -> None:
     default = cluster.default_machine(pods.document)
     if default is not None and pods.accelerators and not any(map(cluster.machines.bears_on_machine, term)):
@@ -147,7 +163,13 @@ def _assume_default(cluster: Cluster, pods: PodSet, term: Sequence[Requirement],
 def _narrow_by_groups(
     cluster: Cluster, pods: PodSet, term: Sequence[Requirement], choice: FlavorChoice, placement: Placement
 ) -> None:
-    from accel_lint.analysis.group_matching import have_device, joined_groups, named_groups, search_groups
+    from accel_lint.analysis.group_matching import (
+        are_additions,
+        have_device,
+        joined_groups,
+        named_groups,
+        search_groups,
+    )
 
     named = named_groups(cluster, pods, term)
     groups = named or joined_groups(cluster, pods, term)
@@ -155,6 +177,8 @@ def _narrow_by_groups(
         return
     outcome = search_groups(cluster, pods, groups, term, _tolerations(pods, choice))
     level = Level.ERROR if named else level_of_declared(cluster, pods)
+    if level is Level.WARNING and _lacks_machine(outcome) and are_additions(cluster, pods, groups):
+        level = Level.NOTE
     if not isinstance(outcome, Reason):
         _accept(outcome, level, placement, is_named=bool(named))
     elif placement.problem is not None:
@@ -188,7 +212,11 @@ def _is_worth_saying(reason: Reason, groups_have_device: bool | None) -> bool:
         return bool(groups_have_device)
     if reason.twin is not None:
         return groups_have_device is not False
-    return bool(groups_have_device) and describes_machine(reason.requirement)
+    return bool(groups_have_device) and _lacks_machine(reason)
+
+
+def _lacks_machine(outcome: Sequence[Candidate] | Reason) -> bool:
+    return isinstance(outcome, Unmatched) and describes_machine(outcome.requirement)
 
 
 def _accept(nodes: Sequence[Candidate], level: Level, placement: Placement, *, is_named: bool) -> None:

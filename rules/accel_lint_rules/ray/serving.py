@@ -33,18 +33,20 @@ def _may_declare_type(group: RayGroup) -> bool:
 
 def _detected_types(cluster: Cluster, groups: list[RayGroup]) -> tuple[set[str], list[Place]]:
     """The types that Ray finds on the groups' GPUs, and the places that show it. Empty unless all are known."""
+    from accel_lint.nvidia import gpu_models
+
     types, evidence = set(), list[Place]()
     for group in groups:
         if _may_declare_type(group) or group.containers[0].limits.open:
             return set(), []
         if group.pods.accelerators:
             placement = cluster.placement(group.pods)
-            models = [cluster.catalog.gpus.get(machine.accelerator) for machine in placement.machines]
+            models = [cluster.catalog.gpus.get(model) for model in gpu_models(cluster, group.pods)]
             names = {model.ray_accelerator_type if model else "" for model in models}
             if not names or "" in names:
                 return set(), []
             types |= names
-            evidence += placement.evidence
+            evidence += placement.evidence or [r.node.place for term in placement.terms for r in term]
     return types, evidence
 
 
@@ -55,7 +57,7 @@ def accelerator_type_not_offered(workload: Workload, cluster: Cluster) -> Iterat
     Ray names a GPU from its driver, and the replicas wait for a node of that name. An A100 is always `A100`:
     `A100-40G` and `A100-80G` exist only where a group declares them.
 
-    Silent unless every GPU group is tied to known machines and none declares a type by hand.
+    Silent unless every GPU group is tied to known GPUs and none declares a type by hand.
 
     ```diff
      apiVersion: ray.io/v1
