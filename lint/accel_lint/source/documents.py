@@ -11,7 +11,7 @@ from accel_lint.source.text import Source
 class Document:
     """A top-level value. One written document may be read several times: once for each overlay or parameter file."""
 
-    __slots__ = ("folder", "group", "inputs", "kind", "root", "source", "variant")
+    __slots__ = ("folder", "group", "inputs", "kind", "name", "root", "source", "variant")
 
     def __init__(
         self,
@@ -29,11 +29,8 @@ class Document:
         self.folder = source.folder if folder is None else folder  # its chart's or overlay's, if it has one
         self.kind = root["kind"].raw
         self.group = root["apiVersion"].raw.rpartition("/")[0]
-
-    @property
-    def name(self) -> str:
-        metadata = self.root["metadata"]
-        return metadata["name"].raw or metadata["generateName"].raw
+        metadata = root["metadata"]
+        self.name = metadata["name"].raw or metadata["generateName"].raw
 
     def with_root(self, root: Node) -> Document:
         """Another tree in the same reading: a changed one, or an object nested in this one."""

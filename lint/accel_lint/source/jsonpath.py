@@ -1,8 +1,7 @@
-"""JSONPath over nodes. jsonpath-ng parses a path once, and its syntax tree becomes a function."""
+"""JSONPath over nodes. A path is parsed once, by jsonpath-ng if it has more than names and `*`, into a function."""
 
-import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial, reduce
 from typing import Any
 
 from accel_lint.source.nodes import Node
@@ -22,9 +21,11 @@ def find(path: str, root: Node) -> list[Match]:
 
 @cache
 def compiled(path: str) -> _Step:
-    if re.fullmatch(r"\w+(?:\.\w+)*", path):  # loading the parser would cost a one-file run a tenth of its time
-        key = path.rpartition(".")[2]
-        return lambda matches: [(key, node.at(path)) for _, node in matches]
+    names = path.replace("[*]", ".*").split(".")
+    if all(
+        name == "*" or name.isidentifier() for name in names
+    ):  # loading the parser would add a sixth to a one-file run
+        return reduce(partial(_join, "Child"), (_children if name == "*" else _keys([name]) for name in names))
 
     import jsonpath_ng
     from jsonpath_ng.exceptions import JSONPathError
@@ -42,18 +43,24 @@ def _step(tree: Any) -> _Step:
     if kind in ("Child", "Descendants"):
         return _join(kind, _step(tree.left), _step(tree.right))
     if kind == "Wildcard" or (kind == "Fields" and "*" in tree.fields):  # the second, up to jsonpath-ng 1.9
-        return lambda matches: [entry for _, node in matches for entry in _children(node)]
+        return _children
     if kind in ("Fields", "Index"):
-        keys = tree.fields if kind == "Fields" else tree.indices
-        return lambda matches: [(key, node[key]) for _, node in matches for key in keys]
+        return _keys(tree.fields if kind == "Fields" else tree.indices)
     if kind == "Slice":
         chosen = slice(tree.start, tree.end, tree.step)
         return lambda matches: [item for _, node in matches for item in list(enumerate(node.items))[chosen]]
     raise PathError(f"the JSONPath step {str(tree)!r} is not supported")
 
 
-def _children(node: Node) -> list[Match]:
-    return [*node.entries.items(), *enumerate(node.items)]
+def _keys(keys: Sequence[str | int]) -> _Step:
+    return lambda matches: [(key, node[key]) for _, node in matches for key in keys]
+
+
+def _children(matches: list[Match]) -> list[Match]:
+    children: list[Match] = []
+    for _, node in matches:
+        children += node.entries.items() or enumerate(node.items)
+    return children
 
 
 def _join(kind: str, left: _Step, right: _Step) -> _Step:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import abc
+from operator import attrgetter
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from accel_lint.source.placeholders import has_placeholder, is_bare_capitals
 from accel_lint.source.scalars import NULLS, Plain, resolve
@@ -289,14 +290,11 @@ class Missing(Node):
         self.parent = parent
         self.key = key
 
-    def __getattr__(self, name: str) -> Any:
-        # Unset slots, which say where a node is written, are those of the nearest node that is.
-        if name in Node.__slots__ and name != "tag":
-            return getattr(self.parent, name)
-        if name == "tag":
-            return None
-        raise AttributeError(name)
-
+    if not TYPE_CHECKING:  # it stands where the nearest written node does
+        source, start, end, key_start, via = (
+            property(attrgetter(f"parent.{name}")) for name in ("source", "start", "end", "key_start", "via")
+        )
+    tag = None
     present = False
 
     @property
