@@ -7,8 +7,9 @@ import json
 import posixpath
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from accel_lint.source.words import finder
@@ -78,8 +79,10 @@ class Source:
         return Place(self, start, end)
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\r\n?|\n", self.text))]
+    def line_starts(self) -> Sequence[int]:
+        from array import array  # a fifth of the memory of a list
+
+        return array("L", chain([0], map(re.Match.end, re.finditer("\r\n?|\n", self.text))))
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""
