@@ -41,6 +41,7 @@ class Cluster(Inventory):
         self.machines = MachineFinder(catalog)
         self.default_machine = default_machine
         self.documents: Sequence[Document] = ()
+        self.ties: dict[PodSet, bool] = {}  # the answers of `is_tied` that another process worked out
         self._placements: dict[PodSet, Placement] = {}
         self._admissions: dict[Workload, Admission] = {}
         self._answers: dict[tuple[Hashable, ...], Any] = {}
@@ -67,6 +68,10 @@ class Cluster(Inventory):
         if pods not in self._placements:  # the commonest question, so it is spared the making of a key
             self._placements[pods] = place(self, pods)
         return self._placements[pods]
+
+    def is_tied(self, pods: PodSet) -> bool:
+        """Whether every machine that the pods may land on is known."""
+        return self.ties[pods] if pods in self.ties else bool(self.placement(pods).machines)
 
     def spans_nodes(self, pods: PodSet) -> bool:
         """Whether the pods are ranks of one job on several nodes, and so need a fabric."""

@@ -12,37 +12,47 @@ from accel_lint.findings.finding import Finding, Level
 from accel_lint.model.declared import Declared
 from accel_lint.model.workloads import PodSet, Workload
 from accel_lint.source.documents import Document
-from accel_lint.source.sifting import sifted
+from accel_lint.source.second_core import answered_ahead
 from accel_lint.source.text import Place
 
 Subject = Declared | Document
 Judged = dict[Finding, Subject]  # each finding with the object that its rule was given
 _Groups = dict[tuple[str, ...], dict[Screen | None, list[Rule]]]  # by the words and the screen that they share
 
+_MANY_SUBJECTS = 300  # from here, a second core saves more than it costs
+
 
 def judge(rules: Sequence[Rule], cluster: Cluster, failures: Failures, spared: Collection[Document] = ()) -> Judged:
-    """Subject by subject, not rule by rule, which keeps a large project's objects in the processor's cache."""
-    by_kind: dict[type, _Groups] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
-    for rule in rules:
-        by_kind[rule.subject][rule.words][rule.when].append(rule)
-    work: list[tuple[Subject, _Groups]] = []
-    for kind in sorted(by_kind, key=lambda kind: kind is PodSet):  # pods are the best share for a second core
-        subjects: Sequence[Subject] = cluster.documents if kind is Document else cluster.all(kind)
-        may_spare = spared and kind in (Workload, PodSet)
-        work += [(each, by_kind[kind]) for each in subjects if not (may_spare and document_of(each) in spared)]
+    """Subject by subject, in the order read, so that a workload and its pods fall to one core and share its answers."""
+    subjects: list[Subject] = [*cluster.documents, *cluster.all(Declared)]
+    groups = {kind: _groups(rules, kind) for kind in set(map(type, subjects))}
+    work = [subject for subject in subjects if groups[type(subject)]]
+    if spared:
+        work = [each for each in work if not (isinstance(each, Workload | PodSet) and each.document in spared)]
 
-    def has_findings(item: tuple[Subject, _Groups]) -> bool:
+    def tie_if_faultless(subject: Subject) -> bool | None:
         own = Failures()
-        return bool(_findings(*item, cluster, own) or own.sentences)
+        if _findings(subject, groups[type(subject)], cluster, own) or own.sentences:
+            return None
+        return isinstance(subject, PodSet) and cluster.is_tied(subject)
 
     failures.activity = "running rules"
-    judged = {
-        finding: subject
-        for subject, groups in sifted(work, has_findings)
-        for finding in _findings(subject, groups, cluster, failures)
-    }
+    judged: Judged = {}
+    for subject, is_tied in answered_ahead(work, tie_if_faultless, is_long=len(work) >= _MANY_SUBJECTS):
+        if is_tied is None:
+            judged.update(dict.fromkeys(_findings(subject, groups[type(subject)], cluster, failures), subject))
+        elif isinstance(subject, PodSet):
+            cluster.ties[subject] = is_tied
     failures.activity = "reporting"
     return judged
+
+
+def _groups(rules: Sequence[Rule], kind: type) -> _Groups:
+    groups: _Groups = defaultdict(lambda: defaultdict(list))
+    for rule in rules:
+        if issubclass(kind, rule.subject):
+            groups[rule.words][rule.when].append(rule)
+    return groups
 
 
 def document_of(subject: Subject) -> Document:

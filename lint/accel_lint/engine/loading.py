@@ -49,7 +49,7 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
         return Loaded(project, cluster, [], {})
     words = sorted({word for reader in readers if not reader.suffixes for word in reader.words})
     own = {settings.baseline, *settings.catalogs}
-    found = dict.fromkeys([*project.search(words, on_found=project.errors), *_facts(project, settings)])
+    found = dict.fromkeys([*project.search(words), *_facts(project, settings)])
     sources = [source for source in found if project.absolute(source.path) not in own]
     cluster.documents = _composed(project, sources, settings, plugins.failures)
     context = Context(project, cluster.documents, cluster, cluster.catalog, settings.variables)
@@ -75,6 +75,7 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
 
 
 def _composed(project: Project, sources: Sequence[Source], settings: Settings, failures: Failures) -> list[Document]:
+    project.parse_all(sources)
     written = [document for source in sources for document in project.documents(source)]
     try:
         return composed(

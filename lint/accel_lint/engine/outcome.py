@@ -70,7 +70,7 @@ class Outcome:
     @property
     def tied_count(self) -> int:
         """How many of the accelerator pods were checked against a machine."""
-        return sum(bool(self.loaded.cluster.placement(pods).machines) for pods in self.accelerator_pods)
+        return sum(map(self.loaded.cluster.is_tied, self.accelerator_pods))
 
     def patch(self, finding: Finding) -> Patch:
         """A finding's fix as splices of the files, or why it cannot be made."""

@@ -11,12 +11,15 @@ from itertools import filterfalse
 from accel_lint.source import listing
 from accel_lint.source.documents import Document, documents_in
 from accel_lint.source.files import IsLinkError, UnreadableError, read_bytes
+from accel_lint.source.packing import parsed_and_packed, unpack_into
 from accel_lint.source.parsing import parse
-from accel_lint.source.sifting import sifted
+from accel_lint.source.second_core import answered_ahead
 from accel_lint.source.text import ParseError, Source
 from accel_lint.source.words import finder
 
-OnFound = Callable[[Source], object]
+# From here, a second core saves more than it costs.
+_MANY_FILES = 1000
+_MANY_CHARACTERS = 200_000
 
 _DATA_SUFFIXES = (".yaml", ".yml", ".json")
 _TEMPLATE_SUFFIXES = (".template", ".cfn", ".tftpl", ".tpl", ".tmpl", ".gotmpl")
@@ -81,22 +84,20 @@ class Project:
             path = path.rpartition("/")[0]
         return path in self.named
 
-    def search(
-        self, words: Sequence[str], suffixes: tuple[str, ...] = (), on_found: OnFound | None = None
-    ) -> list[Source]:
+    def search(self, words: Sequence[str], suffixes: tuple[str, ...] = ()) -> list[Source]:
         """The YAML and JSON files, or those with the given suffixes, that hold one of the words. Case counts."""
         key = (*words, suffixes)
         if key not in self._searches:
             paths = [path for path in self.paths if path.endswith(suffixes)] if suffixes else self.data_paths
-            self._searches[key] = [source.path for source in self.holding(paths, words, on_found)]
+            self._searches[key] = [source.path for source in self.holding(paths, words)]
         return [self._sources[path] for path in self._searches[key]]
 
     @cached_property
     def data_paths(self) -> list[str]:
         return list(filter(is_data_file, self.paths))
 
-    def holding(self, paths: Iterable[str], words: Collection[str], on_found: OnFound | None = None) -> list[Source]:
-        """Those of the files that hold one of the words. `on_found` works on each while the search goes on."""
+    def holding(self, paths: Iterable[str], words: Collection[str]) -> list[Source]:
+        """Those of the files that hold one of the words."""
         wanted = frozenset(words)
         found: dict[str, Source] = {}
 
@@ -104,12 +105,11 @@ class Project:
             complaints = len(self.unreadable)
             return bool(path in self._sources or self._read(path, wanted) or len(self.unreadable) > complaints)
 
-        for path in sifted(list(paths), may_hold):
-            source = self._sources.get(path) or self._read(path, wanted)
+        paths = list(paths)
+        for path, may in answered_ahead(paths, may_hold, is_long=len(paths) >= _MANY_FILES):
+            source = None if may is False else self._sources.get(path) or self._read(path, wanted)
             if source is not None and source.mentions(wanted):
                 found[source.path] = self._sources[source.path] = source
-                if on_found is not None:
-                    on_found(source)
         return list(found.values())
 
     def open(self, path: str) -> Source | None:
@@ -137,6 +137,17 @@ class Project:
     def documents(self, source: Source) -> list[Document]:
         self.errors(source)
         return list(documents_in(source))
+
+    def parse_all(self, sources: Iterable[Source]) -> None:
+        """Spare `documents` and `errors` their parsing, on two cores if there is much of it."""
+        unparsed = [source for source in sources if source not in self._errors]
+        is_long = len(unparsed) > 1 and sum(len(source.text) for source in unparsed) >= _MANY_CHARACTERS
+        for source, packed in answered_ahead(unparsed, parsed_and_packed, is_long=is_long):
+            if packed is None:
+                self.errors(source)
+            else:
+                unpack_into(source, packed)
+                self._errors[source] = []
 
     def errors(self, source: Source) -> list[ParseError]:
         """Parse a source, once, and give its syntax errors."""

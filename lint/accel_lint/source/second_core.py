@@ -1,0 +1,85 @@
+"""Letting a second core work ahead on a long list: of files to search, texts to parse or objects to judge."""
+
+import marshal
+import os
+import sys
+import warnings
+from binascii import crc32
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_ROOM = 1 << 28  # bytes for all answers; only those that are written take memory
+_SIGKILL = 9  # importing `signal` would cost more than the fork
+_NICENESS = 10  # on a busy machine, the child must not take the core from its parent
+
+_dying: list[int] = []
+
+
+class _Answers:
+    """Plain values in memory that two processes share. They are put from the last index to the first."""
+
+    def __init__(self, count: int) -> None:
+        from mmap import mmap
+
+        self._bytes = mmap(-1, _ROOM)
+        self._ends, self._checksums = (memoryview(mmap(-1, 4 * (count + 1))).cast("I") for _ in range(2))
+
+    def put(self, index: int, answer: Any) -> None:
+        packed = marshal.dumps(answer)
+        self._bytes.write(packed)
+        self._checksums[index], self._ends[index] = crc32(packed), self._bytes.tell()
+
+    def get(self, index: int) -> Any:
+        """None if it is not there yet. An Arm core may see the other's writes out of order, hence the checksum."""
+        packed = self._bytes[self._ends[index + 1] : self._ends[index]]
+        return marshal.loads(packed) if packed and crc32(packed) == self._checksums[index] else None
+
+
+def answered_ahead(items: Sequence[T], answer: Callable[[T], Any], *, is_long: bool) -> Iterator[tuple[T, Any]]:
+    """The items in order, each with its answer if that is ready, else with None.
+
+    On Linux a forked child answers from the far end until the caller has met it. It is never waited for, so whatever
+    becomes of it changes only the time.
+    """
+    has_core = is_long and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+    started = _start(items, answer) if has_core else None
+    if started is None:
+        yield from ((item, None) for item in items)
+        return
+    child, answers = started
+    try:
+        yield from zip(items, map(answers.get, range(len(items))), strict=True)
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(child, _SIGKILL)
+        _dying.append(child)
+        _dying[:] = filter(_is_unreaped, _dying)
+
+
+def _is_unreaped(child: int) -> bool:
+    try:
+        return os.waitpid(child, os.WNOHANG)[0] == 0
+    except ChildProcessError:  # whoever started us has children reaped for it
+        return False
+
+
+def _start(items: Sequence[T], answer: Callable[[T], Any]) -> tuple[int, _Answers] | None:
+    try:
+        answers = _Answers(len(items))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DeprecationWarning)  # our one other thread shows progress and holds no lock
+            child = os.fork()
+    except OSError:
+        return None
+    if child == 0:
+        try:
+            os.closerange(0, 3)  # or whoever reads our output would wait for its end
+            os.nice(_NICENESS)
+            for index in reversed(range(len(items))):
+                answers.put(index, answer(items[index]))
+        finally:
+            os._exit(0)
+    return child, answers
