@@ -125,3 +125,11 @@ def test_a_refresh_shows_the_difference_and_writes_rows_that_load(workspace):
 def test_coreweave_has_its_own_label_for_the_type(workspace, gpus, expected):
     text = pod(f"{GPU}: {gpus}", spec="hostIPC: true\nnodeSelector: {node.coreweave.cloud/type: gb200-4x}")
     assert workspace.write({"pod.yaml": text}).rules() == expected
+
+
+def test_a_search_gives_each_whole_row_once():
+    every = list(tables.rows("aws"))
+    wanted = [row for row in every if "p5" in ",".join(row.values()).lower()]
+    assert wanted
+    assert list(tables.rows("aws", "p5")) == wanted
+    assert list(tables.rows("aws", "instance_type")) == []

@@ -16,15 +16,24 @@ _NEURON_CORE = "aws.amazon.com/neuroncore"
 
 
 @cache
-def _lines(table: str) -> list[str]:
-    with open(os.path.join(_DATA, f"{table}.csv"), encoding="utf-8") as file:
-        return file.readlines()
+def _table(name: str) -> tuple[list[str], str, str]:
+    """Its columns, its rows as text, and that text in lower case."""
+    with open(os.path.join(_DATA, f"{name}.csv"), encoding="utf-8") as file:
+        header, text = file.readline(), file.read()
+    return header.rstrip().split(","), text, text.lower()
+
+
+def _lines_with(word: str, text: str, lowered: str) -> Iterator[str]:
+    end = 0
+    while 0 <= (at := lowered.find(word, end)) < len(text):
+        end = text.find("\n", at) + 1 or len(text)
+        yield text[text.rfind("\n", 0, at) + 1 : end]
 
 
 def rows(table: str, containing: str = "") -> Iterator[Row]:
     """A table's rows. `containing` spares a look-up the cost of parsing them all."""
-    header, *lines = _lines(table)
-    return csv.DictReader([header, *(line for line in lines if containing in line.lower())])
+    columns, text, lowered = _table(table)
+    return csv.DictReader(_lines_with(containing, text, lowered), columns)
 
 
 @cache

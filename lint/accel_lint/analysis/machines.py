@@ -116,6 +116,11 @@ class MachineFinder:
             self._answers[key] = self._allowed(term)
         return self._answers[key]
 
+    def allows_none(self, term: Sequence[Requirement]) -> bool:
+        """Only a type, a family or a team's own label can show that, so the wide classes are not loaded to ask."""
+        is_narrow = any(_label(r) in (*_TYPE_LABELS, *_NARROW) and self._named_by(r, term) for r in term)
+        return (is_narrow or bool(self._catalog.added)) and self.allowed(term) == ()
+
     def bears_on_machine(self, requirement: Requirement) -> bool:
         return requirement.key in _SUGGESTING or self.can_rule_out(requirement)
 
@@ -208,9 +213,14 @@ class MachineFinder:
         if label not in _LABELS or not machine.cloud:
             return True
         value = _LABELS[label](machine) if cloud_of(label) in ("", machine.cloud) else None
-        if value and label in _WIDE and not all(self._with_label(label, text) for text in requirement.choices or ()):
-            return True  # an unlisted spelling is unknown, not wrong
-        return value == _UNSURE or requirement.matches(value) is not False
+        if value == _UNSURE or requirement.matches(value) is not False:
+            return True
+        # An unlisted spelling is unknown, not wrong.
+        return (
+            bool(value)
+            and label in _WIDE
+            and not all(self._with_label(label, text) for text in requirement.choices or ())
+        )
 
     def _with_topology(self, machines: list[Machine], term: Sequence[Requirement]) -> list[Machine]:
         """A topology picks among TPU machines. One that picks none is the TPU rules' to report."""

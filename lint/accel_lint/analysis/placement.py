@@ -119,10 +119,10 @@ def contradiction(cluster: Cluster, term: Sequence[Requirement]) -> Sequence[Req
         same = [requirement for requirement in term if requirement.label == label]
         if len(same) > 1 and not can_all_hold(same):
             return same
-    if cluster.machines.allowed(term) != ():
+    if not cluster.machines.allows_none(term):
         return ()
     bearing = [requirement for requirement in term if cluster.machines.bears_on_machine(requirement)]
-    return next((pair for pair in combinations(bearing, 2) if cluster.machines.allowed(pair) == ()), bearing)
+    return next((pair for pair in combinations(bearing, 2) if cluster.machines.allows_none(pair)), bearing)
 
 
 def _settle(placement: Placement, nodes: Sequence[Candidate] | Shortage) -> None:
