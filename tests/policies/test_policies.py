@@ -95,6 +95,11 @@ def test_the_fields_that_may_be_named_are_those_of_the_view(workspace, name):
     [
         ("assert: {gpu: {above: 1}}", "did you mean gpus?"),
         ("assert: {machine.efas: {above: 1}}", "did you mean efa?"),
+        ("assert: {spec.priorityClasName: {exists: true}}", "did you mean priorityClassName?"),
+        ("assert: {spec.hostIpc: {exists: false}}", "did you mean hostIPC?"),
+        ("assert: {spec.containers.resources.limit.cpu: {exists: true}}", "did you mean limits?"),
+        ("assert: {imag: {in: [a]}}\nselect: pods.spec.containers", "did you mean image?"),
+        ("assert: {metadata.lables.team: {exists: true}}", "did you mean labels?"),
         ("assert: {gpus: {abov: 1}}", "did you mean above?"),
         ("assert: {'gpus[': {above: 1}}", "is not a JSONPath"),
         ("assert: {}\nselect: pod", "did you mean pods?"),
@@ -150,3 +155,9 @@ def test_the_sample_policies_fit_the_published_schema():
     schema = json.loads((REPOSITORY / "schemas/policy.schema.json").read_text())
     for policy in yaml.safe_load_all(TEAM):
         jsonschema.validate(policy, schema)
+
+
+@pytest.mark.parametrize("path", ["spec.workloadRef.name", 'spec."container"', "spec.nodeSelector.hostnam"])
+def test_a_field_that_kubernetes_lacks_may_be_meant(workspace, path):
+    with_policy(workspace, json.dumps({"assert": {path: {"exists": True}}}), level="error")
+    assert workspace.write({"pod.yaml": pod()}).rules() == ["error team/x"]

@@ -7,14 +7,24 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TypeAlias
 
-from accel_lint.model.names import nearest_name
+from accel_lint.model.names import are_within, nearest_name
 from accel_lint.source.jsonpath import PathError, compiled, find
 from accel_lint.source.nodes import Node, Sequence
 
 # The fields below a value, if they are ours to know. A plain value has none.
 Outline: TypeAlias = "Mapping[str, Outline] | None"
 
+_LONG_NAME = 10
 _STEP = r"""(?:\.\.)?(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\(.*\)|[^.])+"""
+
+
+class Usual(dict[str, Outline]):
+    """The fields that Kubernetes has there. An operator or a later version may add others."""
+
+    def meant_by(self, name: str) -> str | None:
+        """The field of which an unlisted name is a slip, if any."""
+        edits = 1 if len(name) < _LONG_NAME else 2
+        return nearest_name(name, [field for field in self if are_within(name.lower(), field.lower(), edits)])
 
 
 @cache
@@ -48,6 +58,10 @@ def outline_at(path: str, outline: Outline) -> Outline:
             return None
         if not outline:
             raise PathError(f"{path} leads nowhere, as a plain value has no field {field[1]}")
+        if isinstance(outline, Usual) and field[1] not in outline:
+            if meant := outline.meant_by(field[1]):
+                raise PathError(f'Kubernetes has no field {field[1]}; did you mean {meant}? If not, write "{field[1]}"')
+            return None
         if field[1] not in outline:
             raise PathError(f"there is no field {field[1]}; did you mean {nearest_name(field[1], outline)}?")
         outline = outline[field[1]]

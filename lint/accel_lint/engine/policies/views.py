@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from accel_lint.analysis.cluster import Cluster
 from accel_lint.analysis.group_matching import candidates_in
 from accel_lint.engine.policies.paths import Outline
+from accel_lint.engine.policies.pod_fields import METADATA, SPEC
 from accel_lint.model.node_groups import NodeGroup
 from accel_lint.model.quantities import Number, format_amount
 from accel_lint.model.resources import AMD_GPU, EFA, GPU, NEURON, NEURON_CORE, TPU
@@ -174,7 +175,8 @@ def _outline(plain: Sequence[str], as_written: Sequence[str] = ()) -> dict[str, 
 
 _IDENTITY = _outline(("owner", "kind", "name", "namespace", "queue", *_COUNTS), ("labels", "annotations", "object"))
 _MACHINES = _outline(["instance_types"]) | dict.fromkeys(("machines", "machine"), _outline(_MACHINE_FACTS))
-_PODS = _IDENTITY | _MACHINES | _outline(("role", "count", "multi_node"), ("requests", "metadata", "spec"))
+_PODS = _IDENTITY | _MACHINES | _outline(("role", "count", "multi_node"), ["requests"])
+_PODS |= {"metadata": METADATA, "spec": SPEC}
 _GROUP = _outline(("owner", "name", "tool", "cloud", "region", "size", "maximum", "spot", "efa_enabled"), ["object"])
 
 COLLECTIONS: Mapping[str, Collection] = {
