@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import textwrap
 from urllib.parse import unquote
 
 import pytest
@@ -250,3 +251,30 @@ def test_a_fix_that_breaks_the_file_is_dropped_and_the_others_are_kept(workspace
 def test_fixes_that_never_settle_change_nothing(workspace):
     fixed = fixed_with(workspace, lambda node: node.raw + "s")
     assert (fixed.texts, fixed.dropped) == ({}, ["The fixes did not settle, so none was made."])
+
+
+def test_the_diff_holds_no_command_for_github_actions_and_still_applies(workspace):
+    before = pod(container="args:\n  - |\n    ::error::a ##[group]b", requests="nvidia.com/gpu: 2")
+    result = workspace.write({"a.yaml": before}).run("fix", "--unsafe", "--diff", env={"GITHUB_ACTIONS": "true"})
+    first, *patch, last = result.stdout.splitlines()
+    assert first == f"::stop-commands::{last.strip(':')}"
+    assert "           ::error::a ##[group]b" in patch
+    subprocess.run(["git", "apply"], input=result.stdout_bytes, cwd=workspace.root, check=True)
+    assert workspace.read("a.yaml") == before.replace("gpu: 2", "gpu: 1")
+
+
+@pytest.mark.parametrize("margin", ["", "  "])
+def test_a_new_list_is_indented_like_the_others(workspace, margin):
+    container = "- image: trainer\n  command: [torchrun]\n  resources: {limits: {nvidia.com/gpu: 8}}"
+    before = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n" + textwrap.indent(container, f"  {margin}")
+    result = workspace.write({"a.yaml": before}).run("fix", "--unsafe", "--diff")
+    assert "".join(line[0] for line in result.stdout.splitlines()[4:]).strip().startswith("-\\+")
+    workspace.run("fix", "--unsafe")
+    assert f"\n  volumes:\n  {margin}- name: shm\n" in workspace.read("a.yaml")
+
+
+def test_a_file_name_that_starts_a_line_is_no_command_for_github_actions(workspace):
+    workspace.write({"::error::a.yaml": MISSPELT})
+    (workspace.root / "::error::a.yaml").chmod(0o444)
+    result = workspace.run("fix", "--diff", env={"GITHUB_ACTIONS": "true"})
+    assert result.stderr.startswith(":\ufffderror::a.yaml was not changed")

@@ -38,7 +38,7 @@ def added(collection: Collection, addition: Data, leaving: list[Node]) -> Iterat
     column = column_at(source, first)
     step = column - column_at(source, collection.key_start) if collection.key_start != NO_KEY else 2
     at = line_end(source, written.end(children[-1]) if children else collection.end)
-    lines = rendering.block(addition, column, max(step, 2))
+    lines = rendering.block(addition, column, written.layout(collection, max(step, 2)))
     takes_their_place = len(leaving) == len(collection.items or collection.entries)
     yield Splice(source, at, at, lines if takes_their_place else "\n" + " " * column + lines)
 

@@ -109,10 +109,10 @@ def _replaced(node: Node, parent: Collection | None, value: Data) -> Iterator[Sp
     comment = written.comment_at(source, after_header)
     if node.key_start != NO_KEY:
         start = min(before_space(source, start), after_header)
-        new = rendering.after_key(value, column_at(source, node.key_start), 2)
+        new = rendering.after_key(value, column_at(source, node.key_start), written.layout(node))
     else:
         margin = column_at(source, node.start) + (not text[node.start - 1 : node.start].isspace())
-        new = _spaced(source, start, rendering.block(value, margin, 2))
+        new = _spaced(source, start, rendering.block(value, margin, written.layout(node)))
         if start > node.start and rendering.is_block(value):  # or its anchor would become the first key's
             start, new = before_space(source, start), "\n" + " " * margin + new.lstrip()
     first, newline, rest = new.partition("\n")

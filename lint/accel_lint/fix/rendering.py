@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import abc
+from typing import NamedTuple
 
 from accel_lint.findings.edits import Data, Tagged, Verbatim
 from accel_lint.source.nodes import Node, Scalar
@@ -12,6 +13,13 @@ from accel_lint.source.scalars import resolve
 
 # Narrower than YAML allows, so that every YAML version reads the same string, in block or flow.
 _PLAIN = r"[A-Za-z_/](?:[\w./@+=-]|:(?=[\w:/])| (?=[\w/]))*|[0-9]+(?:\.[0-9]+)?[A-Za-z][\w.-]*"
+
+
+class Layout(NamedTuple):
+    """How a file indents block YAML."""
+
+    step: int
+    has_flush_lists: bool  # a list's dashes stand in the column of its key
 
 
 def copied(value: Data) -> Data:
@@ -83,14 +91,14 @@ def indented_json(value: Data, margin: str, step: str) -> str:
     return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{margin}{closing}"
 
 
-def block(value: Data, column: int, step: int) -> str:
+def block(value: Data, column: int, layout: Layout) -> str:
     """A mapping or list in block YAML. The first line has no indentation, the others `column`."""
     if isinstance(value, dict) and value:
-        lines = [f"{scalar(key, is_json=False)}:{after_key(item, column, step)}" for key, item in value.items()]
+        lines = [f"{scalar(key, is_json=False)}:{after_key(item, column, layout)}" for key, item in value.items()]
     elif isinstance(value, list) and value:
-        lines = [f"- {block(item, column + 2, step)}" for item in value]
+        lines = [f"- {block(item, column + 2, layout)}" for item in value]
     elif isinstance(value, Tagged) and is_block(value):
-        lines = [value.tag, block(value.value, column, step)]
+        lines = [value.tag, block(value.value, column, layout)]
     else:
         return flow(value, is_json=False)
     return ("\n" + " " * column).join(lines)
@@ -101,14 +109,15 @@ def _suits_literal_block(text: str) -> bool:
     return "\n" in body and body == body.strip() and body.replace("\n", "").isprintable()
 
 
-def after_key(value: Data, column: int, step: int) -> str:
+def after_key(value: Data, column: int, layout: Layout) -> str:
     """What follows the colon of a key at `column`."""
     if isinstance(value, str) and _suits_literal_block(value):
-        margin = " " * (column + step)
+        margin = " " * (column + layout.step)
         lines = (f"\n{margin}{line}" if line else "\n" for line in value.removesuffix("\n").split("\n"))
         return (" |" if value.endswith("\n") else " |-") + "".join(lines)
     if not is_block(value):
         return " " + flow(value, is_json=False)
     if isinstance(value, Tagged):
-        return f" {value.tag}{after_key(value.value, column, step)}"
-    return "\n" + " " * (column + step) + block(value, column + step, step)
+        return f" {value.tag}{after_key(value.value, column, layout)}"
+    inner = column if isinstance(value, list) and layout.has_flush_lists else column + layout.step
+    return "\n" + " " * inner + block(value, inner, layout)

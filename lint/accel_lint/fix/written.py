@@ -6,9 +6,10 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
-from accel_lint.fix.splices import before_space
+from accel_lint.fix.rendering import Layout
+from accel_lint.fix.splices import before_space, column_at
 from accel_lint.source.embedded import PROPERTIES
-from accel_lint.source.nodes import Collection, Node, Scalar
+from accel_lint.source.nodes import NO_KEY, Collection, Node, Scalar, Sequence
 from accel_lint.source.text import Source
 
 
@@ -44,13 +45,32 @@ def children(collection: Node) -> list[Node]:
     return sorted(inside, key=lambda child: child.begin)
 
 
-def locate(node: Node) -> tuple[Node, Collection | None] | None:
-    """The node of the source's own tree at the place of `node`, and its parent. None for a part of a string."""
+def layout(node: Node, step: int = 2) -> Layout:
+    """New lists are indented like the first list of the node's document."""
+    root = _root_of(node)
+    return Layout(step, root is not None and _has_flush_lists(root))
+
+
+@lru_cache(maxsize=64)
+def _has_flush_lists(root: Node) -> bool:
+    source = root.source
+    for node in root.walk():
+        if isinstance(node, Sequence) and not node.flow and node.key_start != NO_KEY and node.via is None:
+            return column_at(source, node.start) == column_at(source, node.key_start)
+    return False
+
+
+def _root_of(node: Node) -> Node | None:
     roots = node.source.roots
     index = bisect_right(roots, node.start, key=lambda root: root.start) - 1
-    if index < 0:
+    return None if index < 0 else roots[index]
+
+
+def locate(node: Node) -> tuple[Node, Collection | None] | None:
+    """The node of the source's own tree at the place of `node`, and its parent. None for a part of a string."""
+    current = _root_of(node)
+    if current is None:
         return None
-    current = roots[index]
     parent: Collection | None = None
     while not _is_at(current, node):
         below = children(current) if current.via is None else []

@@ -2,17 +2,29 @@
 
 import difflib
 import io
+import os
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
+from accel_lint.report.github import pause_commands
 from accel_lint.report.paths import from_repository
 from accel_lint.source.project import Project
 from accel_lint.source.text import Source
 
 
 def patch(project: Project, texts: Mapping[Source, str]) -> bytes:
+    """For standard output, which may be a log. A patch cannot be escaped, but `git apply` skips the lines around it."""
+    content = bare_patch(project, texts)
+    if not content or not os.environ.get("GITHUB_ACTIONS"):
+        return content
+    stop, resume = pause_commands(content)
+    return stop.encode() + content + resume.encode()
+
+
+def bare_patch(project: Project, texts: Mapping[Source, str]) -> bytes:
     """In bytes, so that each file keeps its own encoding and line ends."""
     return b"".join(line for source, text in texts.items() for line in _file(project, source, text))
 
@@ -24,9 +36,11 @@ def _file(project: Project, source: Source, text: str) -> Iterator[bytes]:
     for hunk in _Changes(None, old, new).get_grouped_opcodes():
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
         yield b"@@ -%d,%d +%d,%d @@\n" % (old_start + 1, old_end - old_start, new_start + 1, new_end - new_start)
-        for tag, start, end, other_start, other_end in hunk:
-            yield from _marked(b" " if tag == "equal" else b"-", old[start:end])
-            yield from _marked(b"+", [] if tag == "equal" else new[other_start:other_end])
+        for is_equal, run in groupby(hunk, key=lambda change: change[0] == "equal"):
+            changes = list(run)
+            (_, start, _, other_start, _), (_, _, end, _, other_end) = changes[0], changes[-1]
+            yield from _marked(b" " if is_equal else b"-", old[start:end])
+            yield from _marked(b"+", [] if is_equal else new[other_start:other_end])
 
 
 class _Changes(difflib.SequenceMatcher[bytes]):

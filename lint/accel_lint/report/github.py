@@ -22,8 +22,14 @@ def render(outcome: Outcome) -> str:
     counts = Counter(finding.level for finding in outcome.findings).values()
     if cut := sum(max(count - _SHOWN_PER_LEVEL, 0) for count in counts):
         report += f"GitHub annotates only {_SHOWN_PER_LEVEL} findings of each level; the job summary has {cut} more.\n"
-    token = hashlib.sha256(report.encode(errors="replace")).hexdigest()  # no text can hold its own hash
-    return f"{annotations}::stop-commands::{token}\n{report}::{token}::\n"
+    stop, resume = pause_commands(report.encode(errors="replace"))
+    return annotations + stop + report + resume
+
+
+def pause_commands(content: bytes) -> tuple[str, str]:
+    """The lines between which the runner takes nothing for a command."""
+    token = hashlib.sha256(content).hexdigest()  # no text can hold its own hash
+    return f"::stop-commands::{token}\n", f"::{token}::\n"
 
 
 def _annotation(outcome: Outcome, finding: Finding) -> str:

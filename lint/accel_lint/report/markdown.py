@@ -9,7 +9,7 @@ from accel_lint.engine.fixing import Batch
 from accel_lint.engine.outcome import Outcome
 from accel_lint.findings.finding import Finding
 from accel_lint.findings.wording import counted
-from accel_lint.report.diff import patch
+from accel_lint.report.diff import bare_patch
 from accel_lint.report.paths import file_and_line
 from accel_lint.report.summary import message_with_mend, summary_lines, worst_first
 from accel_lint.report.terminal import printable
@@ -52,7 +52,7 @@ def _patches(outcome: Outcome) -> Iterator[str]:
             batch.offer(finding, splices)
             is_safe &= finding.fix.is_safe
     if fixed := batch.results(outcome.project, {}):
-        diff = patch(outcome.project, {old: new.text for old, new in fixed.items()}).decode(errors="replace")
+        diff = bare_patch(outcome.project, {old: new.text for old, new in fixed.items()}).decode(errors="replace")
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", diff))])
         how = (
             "`accel-lint fix` makes these edits."

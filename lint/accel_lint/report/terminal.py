@@ -13,8 +13,9 @@ LEVEL_COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.NOTE: "cyan"
 
 def printable(text: str) -> str:
     """Text with each control character replaced by one visible character, so that columns hold."""
-    if "##[" in text and os.environ.get("GITHUB_ACTIONS"):  # its runner takes this for a command, anywhere in a line
-        text = text.replace("##[", "#\ufffd[")
+    if ("##[" in text or "::" in text) and os.environ.get("GITHUB_ACTIONS"):
+        # Its runner sees a command in `##[` anywhere in a line, and in `::` at the start.
+        text = re.sub(r"^(\s*:):", "\\1\ufffd", text.replace("##[", "#\ufffd["))
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() and c not in "\r\n" else "\ufffd" for c in text)
