@@ -85,3 +85,10 @@ def test_efa_turned_off_on_purpose(files, setting):
 
 def test_refused_request_is_not_also_a_partial_share(files):
     assert job(files, requests="vpc.amazonaws.com/efa: 1").rules() == ["error pod/request-differs-from-limit"]
+
+
+def test_a_placeholder_may_pick_one_of_the_groups(files):
+    group = {"efaEnabled": True, "privateNetworking": True}
+    files.eksctl(*({**group, "availabilityZones": [z], "labels": {"role": z}} for z in ("us-west-2a", "us-west-2b")))
+    assert job(files, on=None).rules() == [SPANS]
+    assert job(files, on=None, spec="nodeSelector: {role: '${ROLE}'}").rules() == []

@@ -115,7 +115,8 @@ def _pod_refusal(cluster: Cluster, workload: Workload) -> Refusal | None:
     """Kubernetes checks the pods of its own kinds at once, and those of a custom resource only when they are made."""
     for pods in workload.pod_sets if workload.document.group in ("", "apps", "batch") else ():
         for refused in refused_amounts(cluster, pods):
-            return Refusal("pod", f"{pods.owner} {refused.problem}", refused.node.place, "")
+            if not refused.may_be_mended:
+                return Refusal("pod", f"{pods.owner} {refused.problem}", refused.node.place, "")
     return None
 
 

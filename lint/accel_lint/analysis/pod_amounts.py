@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from accel_lint.analysis.machines import GKE_GPU, GKE_TPU
 from accel_lint.model.quantities import quantity
-from accel_lint.model.resources import is_extended
+from accel_lint.model.resources import GPU, TPU, is_extended
+from accel_lint.model.selectors import COMPUTE_CLASS, NODE_POOL
 from accel_lint.model.workloads import Container, PodSet
 from accel_lint.source.nodes import Node
 from accel_lint.source.records import record
@@ -27,6 +29,7 @@ class RefusedAmount:
     resource: str
     node: Node  # the request or limit at fault
     problem: str  # a clause whose subject is the pod
+    may_be_mended: bool = False  # by GKE Autopilot, before the API server judges the pod
 
 
 def refused_amounts(cluster: Cluster, pods: PodSet, *faults: Fault) -> list[RefusedAmount]:
@@ -36,11 +39,23 @@ def refused_amounts(cluster: Cluster, pods: PodSet, *faults: Fault) -> list[Refu
 
 def _all_refused(cluster: Cluster, pods: PodSet) -> list[RefusedAmount]:
     return [
-        RefusedAmount(fault, container, name, node, problem)
+        RefusedAmount(
+            fault, container, name, node, problem, fault == "no limit" and _may_get_limit(cluster, pods, name)
+        )
         for container in pods.containers
         for name in container.resources
         for fault, node, problem in (*_as_written(container, name), *_left_out(cluster, pods, container, name))
     ]
+
+
+def _may_get_limit(cluster: Cluster, pods: PodSet, name: str) -> bool:
+    """Whether the pod may be meant for Autopilot, which has no pools of one's own and allows no privilege."""
+    labels = {requirement.key for term in pods.node_terms for requirement in term}
+    if name not in (GPU, TPU) or labels.isdisjoint((GKE_GPU, GKE_TPU, COMPUTE_CLASS)) or NODE_POOL in labels:
+        return False
+    if known(pods.spec["hostNetwork"].boolean()) or any(container.privileged for container in pods.containers):
+        return False
+    return all(group.is_provisioned for group in cluster.placement(pods).groups)
 
 
 def _is_fixed(name: str) -> bool:

@@ -14,6 +14,8 @@ from accel_lint.engine.relevance import bystanders
 from accel_lint.engine.rule_ids import RuleIds, check_rule_ids
 from accel_lint.engine.settings import Settings
 from accel_lint.findings.finding import Finding
+from accel_lint.findings.wording import listed
+from accel_lint.model.workloads import PodSet
 from accel_lint.source.project import Project
 from accel_lint.source.text import Source
 
@@ -29,6 +31,7 @@ def check(project: Project, settings: Settings, plugins: Plugins) -> Outcome:
     rules = [rule for rule in applying if settings.is_selected(rule.id)]
     judged = judge(rules, loaded.cluster, plugins.failures, bystanders(project, loaded.cluster))
     ignored = _ignored(judged, loaded, settings, ids, plugins.failures)
+    _name_all_roles({finding: subject for finding, subject in judged.items() if finding not in ignored})
     judged |= judge([r for r in rules if r.subject in (InvalidIgnore, UnusedIgnore)], loaded.cluster, plugins.failures)
 
     findings = [finding for finding in judged if finding not in ignored and _is_wanted(finding, settings)]
@@ -87,6 +90,19 @@ def _leave_out_known(outcome: Outcome, settings: Settings) -> None:
     outcome.unmerged = [finding for finding in outcome.unmerged if _sameness(finding) not in same]
     outcome.baselined_count = len(known)
     outcome.gone_count = len(baseline.gone(left_over, outcome, settings))
+
+
+def _name_all_roles(judged: Judged) -> None:
+    """The roles of a workload that share a fault, as through an anchor, get one message, so that they merge."""
+    sharing: dict[tuple[object, ...], dict[Finding, PodSet]] = {}
+    for finding, pods in judged.items():
+        if isinstance(pods, PodSet) and pods.owner in finding.message:
+            fault = pods.workload, finding.rule, finding.message.replace(pods.owner, ""), *finding.at[:3]
+            sharing.setdefault(fault, {})[finding] = pods
+    for same in sharing.values():
+        roles = list({pods.name: None for pods in same.values()})
+        for finding, pods in same.items() if len(roles) > 1 else ():
+            finding.message = finding.message.replace(pods.owner, f"{pods.workload} ({listed(roles)})")
 
 
 def _sameness(finding: Finding) -> tuple[object, ...]:

@@ -88,9 +88,11 @@ def _zones(requirements: Sequence[Requirement], label: str) -> dict[str, Place] 
 def _reachable(pods: PodSet, cluster: Cluster, label: str) -> dict[str, Place]:
     """The zones that the pods are known to reach, by one sort of handle."""
     placement = cluster.placement(pods)
-    groups: Sequence[NodeGroup | None] = placement.groups or [None]
     reached: dict[str, Place] = {}
     for term in placement.terms:
+        groups: Sequence[NodeGroup | None] = placement.groups
+        if not groups or (len(groups) > 1 and any(r.operator == "In" and not r.choices for r in term)):
+            groups = [None]  # a placeholder may pick any one of them
         for group in groups:
             requirements = [*term, *(group.requirements if group else ())]
             zones = _zones(requirements, label) or {}
@@ -122,7 +124,8 @@ def job_spans_zones(workload: Workload, cluster: Cluster) -> Iterator[Finding]:
     anti-affinity (an error if required), an affinity that allows several zones, or the pools that can serve the job.
 
     Silent when no zone is mentioned anywhere, when one zone is selected, when all the pools are in one or only one
-    offers the type, and when pod affinity or a Kueue topology request keeps the ranks together.
+    offers the type, when a placeholder picks among the pools, and when pod affinity or a Kueue topology request keeps
+    the ranks together.
 
     ```diff
      apiVersion: kubeflow.org/v1

@@ -12,6 +12,7 @@ from accel_lint import (
     Level,
     Node,
     PodSet,
+    Workload,
     count_in,
     known,
     rule,
@@ -22,13 +23,22 @@ from accel_lint_rules.pod.references import ADDS_VOLUMES, INJECTED_VOLUMES, VOLU
 
 _NCCL_DOCS = "https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/troubleshooting.html"
 _ONE_RANK_A_GPU = ("PyTorchJob", "HyperPodPyTorchJob", "PaddleJob", "TrainJob")
+_SIGNS_OF_NCCL = ("nccl", "python", ".py", "torch", "tensorflow", "horovod", "deepspeed", "nemo", "jax", "train")
+
+
+def _may_use_nccl(workload: Workload) -> bool:
+    """Plain MPI programs, such as nvbandwidth and HPC solvers, run with the default size."""
+    containers = (container for pods in workload.pod_sets for container in pods.containers)
+    text = " ".join(word for one in containers for word in (one.image, one.command.text, *one.command.env)).lower()
+    return any(sign in text for sign in _SIGNS_OF_NCCL)
 
 
 def _has_several_ranks(pods: PodSet, container: Container) -> bool:
     if known(count_in(processes(pods, container))) == 1:
         return False
     if pods.workload.kind == "MPIJob":
-        return container.holds(GPU)  # the evidence is NCCL's; vendors run RCCL's own tests without the volume
+        # The evidence is NCCL's; vendors run RCCL's own tests without the volume.
+        return container.holds(GPU) and _may_use_nccl(pods.workload)
     sharding = shards(container)
     has_launcher = container.command.mentions(*TORCH_LAUNCHERS, "deepspeed ", "accelerate launch")
     return pods.workload.kind in _ONE_RANK_A_GPU or has_launcher or (sharding is not None and sharding[1] > 1)
@@ -41,8 +51,8 @@ def no_shared_memory(pods: PodSet, cluster: Cluster) -> Iterator[Finding]:
     The default 64 MiB fills: data loaders get bus errors, and NCCL reports `No space left on device`. Some hosts and
     NCCL 2.24 or later get by, so this is never an error. A memory volume counts against the memory limit.
 
-    Silent with one GPU, any mount at `/dev/shm` or `/dev`, `hostIPC` or `NCCL_SHM_DISABLE`, and where an operator or
-    runtime may add the volume.
+    Silent with one GPU, any mount at `/dev/shm` or `/dev`, `hostIPC` or `NCCL_SHM_DISABLE`, where an operator or
+    runtime may add the volume, and on an MPIJob that shows no sign of NCCL or a training framework.
 
     ```diff
      apiVersion: v1
