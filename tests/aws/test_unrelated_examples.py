@@ -99,3 +99,11 @@ def test_a_stack_for_a_cluster_made_elsewhere_is_not_all_its_nodes(workspace, fi
     workspace.write({"chat/pod.yaml": pod(on="p4de.24xlarge"), **files})
     assert workspace.rules() == [f"{level} node/no-matching-group"]
     assert workspace.rules("--complete") == ["error node/no-matching-group"]
+
+
+def test_a_pod_is_not_cut_to_fit_nodes_that_may_not_be_its_own(workspace):
+    text = pod("nvidia.com/gpu: 4", spec="hostIPC: true")
+    workspace.write({"chat/pod.yaml": text, "vision/pool.yaml": pool("small", "g5.xlarge"), "main.tf": TERRAFORM})
+    workspace.run("fix", "--unsafe")
+    assert workspace.rules() == ["note node/too-few-devices"]
+    assert workspace.read("chat/pod.yaml") == text

@@ -65,12 +65,13 @@ def _shortage(pods: PodSet, cluster: Cluster, shortage: Shortage, advice: str, *
         has += ", of which the node keeps some for itself"
     is_sure = placement.level is Level.ERROR or largest.group is None
     effect = "the pod stays Pending" if is_sure else "the pod stays Pending unless other nodes are kept elsewhere"
+    can_fix = fix and isinstance(wanted, Known) and placement.level > Level.NOTE  # else its nodes are likely elsewhere
     return Finding(
         f"{pods.owner} asks for {asked}, but {has}: {effect}.",
         at=wanted.labelled("no node can satisfy this"),
         related=[*placement.evidence, *(_dividers(pods, cluster, largest) if whole else ())],
         help=advice,
-        fix=Fix.unsafe(*set_amount(pods, resource, int(offered))) if fix and isinstance(wanted, Known) else None,
+        fix=Fix.unsafe(*set_amount(pods, resource, int(offered))) if can_fix else None,
         level=placement.level,
     )
 

@@ -32,12 +32,13 @@ def _repelled(
     tolerations = pods.spec["tolerations"]
     key, value, effect = known(taint.key), known(taint.value), known(taint.effect)
     match = {"operator": "Equal", "value": value} if value else {"operator": "Exists"}
+    is_likely = placement is None or placement.level > Level.NOTE
     return Finding(
         f"{pods.owner} does not tolerate the taint {taint} of {group}: {consequence}.",
         at=tolerations.place if tolerations.present else pods.spec.place,
         related=[taint.node.labelled("tainted here"), *(placement.evidence if placement else ())],
         help=f"Add a toleration for {key or taint.key.node.raw}.",
-        fix=Fix.unsafe(Append(tolerations, {"key": key, **match, "effect": effect})) if key else None,
+        fix=Fix.unsafe(Append(tolerations, {"key": key, **match, "effect": effect})) if key and is_likely else None,
         level=placement.level if placement else None,
     )
 
