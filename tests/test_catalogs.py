@@ -19,7 +19,20 @@ MACHINES = CATALOG.all_machines()
 
 @pytest.mark.parametrize(
     "table",
-    ["aws", "aws-plain", "gcp", "gcp-attached", "tpu", "azure", "oci", "coreweave", "coreweave-classes", "gpus", "mig"],
+    [
+        "aws",
+        "aws-plain",
+        "gcp",
+        "gcp-attached",
+        "tpu",
+        "azure",
+        "oci",
+        "coreweave",
+        "coreweave-classes",
+        "crusoe",
+        "gpus",
+        "mig",
+    ],
 )
 def test_every_row_is_whole_and_has_a_listed_source(table):
     for row in tables.rows(table):

@@ -60,7 +60,7 @@ class Catalog:
 def _cloud_of(name: str) -> str:
     """Each provider has its own way to spell a machine."""
     if "." in name:
-        return "oci" if name.startswith(("bm.", "vm.")) else "aws"
+        return "oci" if name.startswith(("bm.", "vm.")) else "crusoe" if name.endswith("x") else "aws"
     if name.startswith(("gd-", "gb", "b200-", "b300-", "rtxp", "coreweave-")):
         return "coreweave"
     return "azure" if name.startswith("standard_") else "gcp"

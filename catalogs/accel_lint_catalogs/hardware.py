@@ -10,7 +10,7 @@ class Machine:
     """An instance type, machine type or VM size."""
 
     name: str
-    cloud: str = ""  # aws, gcp, azure, oci, coreweave, or empty for a team's own hardware
+    cloud: str = ""  # aws, gcp, azure, oci, coreweave, crusoe, or empty for a team's own hardware
     arch: str = ""
     vcpus: int | None = None
     memory_mib: int | None = None

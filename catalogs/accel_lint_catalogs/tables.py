@@ -132,6 +132,7 @@ def _with_gpus(row: Row, name: str, cloud: str) -> Machine:
         _number(row["vcpus"]),
         _mib(row["memory_gib"]),
         accelerator=row["gpu_model"],
+        accelerator_label=row.get("accelerator_label", ""),
         devices={row["gpu_resource"]: _number(row["gpu_count"])},
         unconfirmed=_several(row["unconfirmed"]),
         notes=row["notes"],
@@ -180,6 +181,7 @@ MACHINE_TABLES: dict[str, dict[str, Callable[[Row], Machine]]] = {
     "gcp": {"gcp": _gcp, "gcp-attached": _attached, "tpu": _tpu},
     "azure": {"azure": _azure},
     "oci": {"oci": lambda row: _with_gpus(row, row["shape"], "oci")},
+    "crusoe": {"crusoe": lambda row: _with_gpus(row, row["instance_type"], "crusoe")},
     "coreweave": {
         "coreweave": lambda row: _with_gpus(row, row["instance_type"], "coreweave"),
         "coreweave-classes": _coreweave_class,

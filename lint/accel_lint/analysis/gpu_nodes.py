@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from accel_lint.analysis.machines import COREWEAVE_GPU, GKE_GPU, GPU_PRODUCT, gpu_models_named
+from accel_lint.analysis.machines import GKE_GPU, GPU_CLASSES, GPU_PRODUCT, gpu_models_named
 from accel_lint.model.resources import GPU
 from accel_lint.model.selectors import Requirement
 from accel_lint.source.documents import Document
@@ -27,7 +27,7 @@ GKE_CLIENTS = "cloud.google.com/gke-max-shared-clients-per-gpu"
 # Labels that hold a GPU's name, each in its own spelling.
 _NAME_LABELS = (
     GPU_PRODUCT,
-    *COREWEAVE_GPU,
+    *GPU_CLASSES,
     "aliyun.accelerator/nvidia_name",  # https://www.alibabacloud.com/help/doc-detail/191140.html
     "machine.cluster.vke.volcengine.com/gpu-name",  # https://volcengine.com/docs/6460/1358690
     "nebius.com/gpu-name",

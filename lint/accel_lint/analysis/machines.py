@@ -15,7 +15,12 @@ GKE_GPU = "cloud.google.com/gke-accelerator"
 GKE_TPU = "cloud.google.com/gke-tpu-accelerator"
 GKE_TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology"
 GPU_PRODUCT = "nvidia.com/gpu.product"
-COREWEAVE_GPU = ("gpu.nvidia.com/class", "gpu.nvidia.com/model")
+# Labels that hold a class of GPU node, and the cloud that sets each.
+GPU_CLASSES = {
+    "gpu.nvidia.com/class": "coreweave",
+    "gpu.nvidia.com/model": "coreweave",
+    "crusoe.ai/accelerator": "crusoe",
+}
 
 _UNSURE = "?"  # the catalog cannot say what the label holds
 _AZURE = "karpenter.azure.com/sku-"
@@ -25,7 +30,7 @@ _MOST_WORDS_IN_A_TYPE = 4  # a4x-maxgpu-4g-metal
 _AWS = "karpenter.k8s.aws/instance-"
 _AUTO_MODE = "eks.amazonaws.com/instance-"
 _AUTOSCALER_GPU = "k8s.amazonaws.com/accelerator"
-_SUGGESTING = (_AUTOSCALER_GPU, *COREWEAVE_GPU)  # may be set by hand, so they suggest machines and rule out none
+_SUGGESTING = (_AUTOSCALER_GPU, *GPU_CLASSES)  # may be set by hand, so they suggest machines and rule out none
 _GPU_MAKERS = {GPU: "nvidia", AMD_GPU: "amd", GAUDI: "habana"}
 
 
@@ -185,8 +190,8 @@ class MachineFinder:
         if label == _AUTOSCALER_GPU and value.startswith("nvidia-"):
             return self._with_label(f"{_AWS}gpu-name", value.removeprefix("nvidia-").removeprefix("tesla-"))
         own = [machine for machine in self._catalog.added.values() if machine.labels.get(label) == value]
-        if label in COREWEAVE_GPU and value and not own:
-            return [machine for machine in self._catalog.machines("coreweave") if machine.accelerator_label == value]
+        if label in GPU_CLASSES and value and not own:
+            return [m for m in self._catalog.machines(GPU_CLASSES[label]) if m.accelerator_label == value]
         return own
 
     def _with_product(self, product: str, term: Sequence[Requirement]) -> list[Machine]:
