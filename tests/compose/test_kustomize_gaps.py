@@ -84,3 +84,14 @@ def test_openapi_schema_tells_how_a_custom_resources_lists_merge(workspace):
         }
     )
     assert faulty_files(workspace) == ["a.json"]
+
+
+@pytest.mark.parametrize(("field", "expected"), [("env/-", ["patch.yaml"]), ("resources/limits", [])])
+def test_json_patch_at_an_unknown_position_hides_only_its_field(workspace, field, expected):
+    operation = json.dumps([{"op": "add", "path": f"/spec/template/spec/containers/0/{field}", "value": {}}])
+    patches = [{"path": "patch.yaml"}, {"patch": operation, "target": {"kind": "Deployment"}}]
+    files = {
+        "kustomization.yaml": f"{COMPONENT}patches: {json.dumps(patches)}",
+        "patch.yaml": deployment(pod_spec(gpus=4)),
+    }
+    assert faulty_files(workspace.write(files)) == expected

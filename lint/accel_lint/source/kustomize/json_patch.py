@@ -45,10 +45,16 @@ def _applied(node: Node, path: Steps[str], verb: str, value: Node) -> Node:
     index = len(items) - (not inserts) if step in ("-", "-1") else index_in(node, step)
     if not isinstance(node, Sequence) or index is None or not 0 <= index < len(items) + inserts:
         return Hidden.over(node)
-    if node.open and step != "-":
-        return Hidden.over(node)  # the position may be that of an item that is not known
+    if node.open and step != "-":  # the position may be that of any item, known or not
+        return node.with_items([_doubted(item, rest[0], value) for item in items]) if rest else Hidden.over(node)
     if rest:
         items[index] = _applied(items[index], rest, verb, value)
     else:
         items[index : index + (not inserts)] = [] if verb == "remove" else [value]
     return node.with_items(items)
+
+
+def _doubted(item: Node, key: str, cause: Node) -> Node:
+    return (
+        item.with_entries({**item.entries, key: Hidden.over(cause)}) if isinstance(item, Mapping) else Hidden.over(item)
+    )
