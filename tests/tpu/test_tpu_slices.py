@@ -106,6 +106,10 @@ CASES = {
     "placeholder pods": (job("${N}"), []),
     "single host": (job(3, topology="2x2"), []),
     "own discovery": (job(2, env=[{"name": "TPU_WORKER_HOSTNAMES", "value": "a,b"}]), []),
+    "network test": (
+        job(2, containers=[{"image": "tools/iperf3", "resources": {"limits": {"google.com/tpu": 4}}}]),
+        [],
+    ),
     "a log level is no discovery": (job(2, env=[{"name": "TPU_MIN_LOG_LEVEL", "value": "0"}]), [HOSTS]),
     "multislice": (job_set((3, job_spec(4)), annotations=EXCLUSIVE), []),
     "slices counted as pods": (job_set((1, job_spec(8)), annotations=EXCLUSIVE), [HOSTS]),

@@ -24,6 +24,7 @@ _DISCOVERY_VARIABLES = (
     "TPU_CHIPS_PER_HOST_BOUNDS",
     "TPU_TOPOLOGY",
 )
+_NETWORK_TOOLS = ("neper", "iperf", "netperf", "netshoot")
 _REPLICATED = ("Deployment", "ReplicaSet", "ReplicationController")
 
 
@@ -59,7 +60,14 @@ def host_fault(pods: PodSet, topology: Known[str], hosts: int) -> WrongPodCount 
         )
     else:
         return None  # lone pods may share a slice with others
-    return fault if fault is None or all(pods.setting(name) is None for name in _DISCOVERY_VARIABLES) else None
+    return fault if fault is None or _waits_for_all_hosts(pods) else None
+
+
+def _waits_for_all_hosts(pods: PodSet) -> bool:
+    """A network test takes the chips only to have the host, and starts no TPU runtime."""
+    images = [container.image.rpartition("/")[2] for container in pods.accelerated_containers]
+    is_network_test = bool(images) and all(image.startswith(_NETWORK_TOOLS) for image in images)
+    return not is_network_test and all(pods.setting(name) is None for name in _DISCOVERY_VARIABLES)
 
 
 def _takes_part_of_slice(pods: PodSet, topology: Known[str]) -> bool:
