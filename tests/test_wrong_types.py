@@ -14,6 +14,7 @@ from accel_lint.source.nodes import Mapping, Sequence
 from accel_lint.source.parsing import parse
 from accel_lint.source.project import Project, is_data_file
 from accel_lint.source.text import Source
+from support import example_files
 
 WRONG = [
     "null",
@@ -61,7 +62,7 @@ def spoilt(name, text, chance):
 def test_wrong_types(rule, workspace, monkeypatch):
     monkeypatch.setenv("ACCEL_LINT_TRACEBACK", "1")
     chance = random.Random(os.environ.get("ACCEL_LINT_SEED", "") + rule.id)
-    files = rule.example_files(wrong=True)
+    files = example_files(rule, wrong=True)
     root, plugins = str(workspace.write(files).root), Plugins()
     for name in filter(is_data_file, files):
         for text in spoilt(name, files[name], chance):

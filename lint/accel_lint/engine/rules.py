@@ -16,8 +16,6 @@ Check = Callable[[Any, Cluster], Iterable[Finding]]
 Screen = Callable[[Any, Cluster], object]
 
 _FENCE = "```diff\n"
-_FILE_MARK = "# file: "
-_DEFAULT_FILE = "example.yaml"
 
 
 class Rule:
@@ -56,16 +54,6 @@ class Rule:
     def example(self) -> str:
         """A diff from wrong to right. A line `# file: PATH` starts another file."""
         return inspect.cleandoc(self.doc).partition(_FENCE)[2].rpartition("```")[0]
-
-    def example_files(self, *, wrong: bool) -> dict[str, str]:
-        files: dict[str, str] = {}
-        path = _DEFAULT_FILE
-        for line in self.example.splitlines():
-            if line[1:].startswith(_FILE_MARK):
-                path = line[1:].removeprefix(_FILE_MARK)
-            elif not line.startswith("+" if wrong else "-"):
-                files[path] = f"{files.get(path, '')}{line[1:]}\n"
-        return files
 
 
 def rule(id: str, level: Level, *sources: str, when: Screen | None = None) -> Callable[[Check], Rule]:

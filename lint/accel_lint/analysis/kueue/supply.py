@@ -58,7 +58,7 @@ def _groups(cluster: Cluster, flavor: ResourceFlavor) -> Sequence[NodeGroup]:
     indexes = ((cluster.cached(_by_label, cluster.cluster_key(flavor.document), r.label), r) for r in term)
     narrowest = min(([*index.get(r.node.raw, ()), *index.get(None, ())] for index, r in indexes), key=len)
     groups = [group for group in narrowest if missed_requirement(cluster, group, term) is None]
-    unstated = {label.label for label in term if not cluster.machines.bears_on_machine(label)}
+    unstated = {label.label for label in term if not cluster.machines.can_rule_out(label)}
     return groups if any(unstated <= {r.label for r in group.requirements} for group in groups) else ()
 
 
