@@ -89,3 +89,10 @@ def test_roles_that_share_an_anchor_share_a_finding(workspace):
 
 def test_roles_with_different_faults_at_one_anchor_keep_them(workspace):
     assert len(workspace.write(leader_and_worker("g5.xlarge", "g6.xlarge")).findings("--select", "node")) == 2
+
+
+def test_a_log_with_a_stray_line_is_no_broken_manifest(workspace):
+    event = json.dumps({"apiVersion": "v1", "kind": "Event", "message": "Insufficient nvidia.com/gpu"})
+    report = workspace.write({"events.json": f"{event}\n{event}\nerror: closed\n", "one.json": f"{event},\n"}).report()
+    assert [finding["rule"] for finding in report["findings"]] == ["file/syntax-error"]
+    assert [file["path"] for file in report["summary"]["not_read"]] == ["events.json"]

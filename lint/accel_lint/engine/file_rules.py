@@ -34,7 +34,8 @@ def syntax_error(broken: BrokenFile, cluster: Cluster) -> Iterator[Finding]:
 
     No tool can apply it, and the broken document is not checked. The file's other documents are.
 
-    Silent on a template, which may parse once it is rendered: the summary names it as not read.
+    Silent on a template, which may parse once it is rendered, and on a log of one JSON object a line, which nobody
+    applies. The summary names these as not read.
 
     ```diff
      apiVersion: v1

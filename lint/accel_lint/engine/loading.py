@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ _SIGNS = (
     *("rayStartParams", "additionalWorkerGroups", "mig-configs", "migManager", "timeSlicing"),  # charts' values
     *("gpuAccelerator", "gpu_accelerator", "task_resources", "gpu-device-node-label"),  # Flyte
 )
+_JSON_LINES = r'\{".*\}\r?\n\{"'
 
 
 class Loaded(NamedTuple):
@@ -124,6 +126,8 @@ def _syntax_errors(project: Project, source: Source, unread: dict[str, str]) -> 
             unread[source.path] = f"{error.problem} (line {error.place.line})"
         elif is_template_fault(error):
             unread.setdefault(source.path, f"a template that parses only once it is rendered (line {error.place.line})")
+        elif re.match(_JSON_LINES, source.text):
+            unread.setdefault(source.path, f"a log in which not every line is JSON (line {error.place.line})")
         else:
             at = Scalar(source, error.place.start, error.place.end, NO_KEY, "")
             yield BrokenFile(Document(at, source), error.problem, at)
