@@ -72,3 +72,24 @@ def test_a_label_gives_only_the_gpu_model(workspace, labels, lacks_profile):
     found = workspace.write(selecting(labels, "nvidia.com/mig-1g.5gb: 1")).rules()
     assert found == ["error mig/profile-not-on-gpu"] * lacks_profile
     assert workspace.write(selecting(labels, "nvidia.com/gpu: 16")).rules() == []
+
+
+@pytest.mark.parametrize(
+    ("family", "name", "is_possible"),
+    [
+        ("trn1", "inferentia", True),
+        ("inf2", "inferentia", True),
+        ("trn1", "trainium", True),
+        ("trn2", "inferentia", False),
+        ("inf2", "trainium", False),
+    ],
+)
+def test_karpenter_has_renamed_neuron_devices(workspace, family, name, is_possible):
+    labels = f"karpenter.k8s.aws/instance-family: {family}, karpenter.k8s.aws/instance-accelerator-name: {name}"
+    found = workspace.write(selecting(labels, "aws.amazon.com/neuron: 1")).rules()
+    assert found == ["error node/contradictory-selectors"] * (not is_possible)
+
+
+def test_the_old_name_alone_allows_trainium(workspace):
+    workspace.write(selecting("karpenter.k8s.aws/instance-accelerator-name: inferentia", "vpc.amazonaws.com/efa: 16"))
+    assert workspace.rules() == []

@@ -31,6 +31,8 @@ _AWS = "karpenter.k8s.aws/instance-"
 _AUTO_MODE = "eks.amazonaws.com/instance-"
 _AUTOSCALER_GPU = "k8s.amazonaws.com/accelerator"
 _SUGGESTING = (_AUTOSCALER_GPU, *GPU_CLASSES)  # may be set by hand, so they suggest machines and rule out none
+_NEURON_NAME = f"{_AWS}accelerator-name"
+_ONCE_INFERENTIA = ("inferentia2", "trainium")  # Karpenter up to 1.0 calls these `inferentia` too
 _GPU_MAKERS = {GPU: "nvidia", AMD_GPU: "amd", GAUDI: "habana"}
 
 
@@ -61,7 +63,7 @@ _LABELS: dict[str, Callable[[Machine], str | None]] = {
     f"{_AWS}gpu-name": lambda m: _gpu_resource(m) and (m.accelerator_label or _UNSURE),
     f"{_AWS}gpu-count": _gpu_count,
     f"{_AWS}gpu-manufacturer": lambda m: _GPU_MAKERS.get(_gpu_resource(m) or ""),
-    f"{_AWS}accelerator-name": lambda m: m.accelerator.lower() if NEURON in m.devices else None,
+    _NEURON_NAME: lambda m: m.accelerator.lower() if NEURON in m.devices else None,
     f"{_AWS}accelerator-count": lambda m: str(m.devices[NEURON]) if NEURON in m.devices else None,
     f"{_AWS}accelerator-manufacturer": lambda m: "aws" if NEURON in m.devices else None,
     GKE_GPU: lambda m: (m.accelerator_label or _UNSURE) if GPU in m.devices else None,
@@ -72,7 +74,7 @@ _LABELS: dict[str, Callable[[Machine], str | None]] = {
 }
 # Labels whose values each stand for a known set of machines, narrowest first.
 _NARROW = (f"{_AWS}family", GKE_FAMILY)
-_MODELS = (GKE_TPU, GKE_GPU, f"{_AWS}gpu-name", f"{_AWS}accelerator-name", f"{_AZURE}gpu-name")
+_MODELS = (GKE_TPU, GKE_GPU, f"{_AWS}gpu-name", _NEURON_NAME, f"{_AZURE}gpu-name")
 _WIDE = (*_MODELS, f"{_AWS}category", f"{_AWS}gpu-count")
 _ANCHORS = (*_TYPE_LABELS, *_NARROW, *_MODELS, GPU_PRODUCT, *_SUGGESTING, *_WIDE)
 _CLOUDS = {
@@ -186,6 +188,8 @@ class MachineFinder:
         if label in _NARROW or label in _WIDE:
             hint = value if len(value) > 1 else ""  # every row holds any one letter
             found = [m for m in self._catalog.machines(cloud_of(label), hint) if _LABELS[label](m) == value]
+            if (label, value) == (_NEURON_NAME, "inferentia"):
+                found += [m for name in _ONCE_INFERENTIA for m in self._with_label(label, name)]
             return [m for m in found if label == GKE_GPU or not m.is_attached]  # most N1 machines have no GPU
         if label == _AUTOSCALER_GPU and value.startswith("nvidia-"):
             return self._with_label(f"{_AWS}gpu-name", value.removeprefix("nvidia-").removeprefix("tesla-"))
@@ -219,6 +223,8 @@ class MachineFinder:
             return True
         value = _LABELS[label](machine) if cloud_of(label) in ("", machine.cloud) else None
         if value == _UNSURE or requirement.matches(value) is not False:
+            return True
+        if label == _NEURON_NAME and value in _ONCE_INFERENTIA and requirement.matches("inferentia") is not False:
             return True
         # An unlisted spelling is unknown, not wrong.
         return (
