@@ -34,7 +34,7 @@ def child_runs_to_its_end(monkeypatch):
 @linux_only
 def test_items_past_a_failure_of_the_child_have_no_answer(child_runs_to_its_end):
     answers = second_core.answered_ahead(range(6), lambda number: [12 // (number - 2)], is_long=True)
-    assert list(answers) == [(0, None), (1, None), (2, None), (3, [12]), (4, [6]), (5, [4])]
+    assert list(answers) == [(5, [4]), (4, [6]), (3, [12]), (0, None), (1, None), (2, None)]
 
 
 @linux_only

@@ -19,6 +19,7 @@ Subject = Declared | Document
 Judged = dict[Finding, Subject]  # each finding with the object that its rule was given
 _Groups = dict[tuple[str, ...], dict[Screen | None, list[Rule]]]  # by the words and the screen that they share
 
+_KUEUE = "kueue"
 _MANY_SUBJECTS = 300  # from here, a second core saves more than it costs
 
 
@@ -29,6 +30,9 @@ def judge(rules: Sequence[Rule], cluster: Cluster, failures: Failures, spared: C
     work = [subject for subject in subjects if groups[type(subject)]]
     if spared:
         work = [each for each in work if not (isinstance(each, Workload | PodSet) and each.document in spared)]
+    is_long = len(work) >= _MANY_SUBJECTS
+    if is_long:  # a queue's rules need every workload's admission, so the two are kept off the second core together
+        work.sort(key=lambda subject: not document_of(subject).mentions(_KUEUE))
 
     def tie_if_faultless(subject: Subject) -> bool | None:
         own = Failures()
@@ -38,7 +42,7 @@ def judge(rules: Sequence[Rule], cluster: Cluster, failures: Failures, spared: C
 
     failures.activity = "running rules"
     judged: Judged = {}
-    for subject, is_tied in answered_ahead(work, tie_if_faultless, is_long=len(work) >= _MANY_SUBJECTS):
+    for subject, is_tied in answered_ahead(work, tie_if_faultless, is_long=is_long):
         if is_tied is None:
             judged.update(dict.fromkeys(_findings(subject, groups[type(subject)], cluster, failures), subject))
         elif isinstance(subject, PodSet):

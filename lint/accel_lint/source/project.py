@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
 from itertools import filterfalse
+from typing import Literal
 
 from accel_lint.source import listing
 from accel_lint.source.documents import Document, documents_in
 from accel_lint.source.files import IsLinkError, UnreadableError, read_bytes
 from accel_lint.source.packing import parsed_and_packed, unpack_into
 from accel_lint.source.parsing import parse
+from accel_lint.source.records import cached_property
 from accel_lint.source.second_core import answered_ahead
 from accel_lint.source.text import ParseError, Source
 from accel_lint.source.words import finder
@@ -101,13 +102,14 @@ class Project:
         wanted = frozenset(words)
         found: dict[str, Source] = {}
 
-        def may_hold(path: str) -> bool:
+        def is_ruled_out(path: str) -> Literal[True] | None:
             complaints = len(self.unreadable)
-            return bool(path in self._sources or self._read(path, wanted) or len(self.unreadable) > complaints)
+            may_hold = path in self._sources or self._read(path, wanted) or len(self.unreadable) > complaints
+            return None if may_hold else True
 
         paths = list(paths)
-        for path, may in answered_ahead(paths, may_hold, is_long=len(paths) >= _MANY_FILES):
-            source = None if may is False else self._sources.get(path) or self._read(path, wanted)
+        for path, ruled_out in answered_ahead(paths, is_ruled_out, is_long=len(paths) >= _MANY_FILES):
+            source = None if ruled_out else self._sources.get(path) or self._read(path, wanted)
             if source is not None and source.mentions(wanted):
                 found[source.path] = self._sources[source.path] = source
         return list(found.values())

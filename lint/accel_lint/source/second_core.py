@@ -32,14 +32,26 @@ class _Answers:
         self._bytes.write(packed)
         self._checksums[index], self._ends[index] = crc32(packed), self._bytes.tell()
 
-    def get(self, index: int) -> Any:
-        """None if it is not there yet. An Arm core may see the other's writes out of order, hence the checksum."""
+    def _get(self, index: int) -> Any:
+        """An Arm core may see the other's writes out of order, hence the checksum."""
         packed = self._bytes[self._ends[index + 1] : self._ends[index]]
         return marshal.loads(packed) if packed and crc32(packed) == self._checksums[index] else None
 
+    def paired_with(self, items: Sequence[T]) -> Iterator[tuple[T, Any]]:
+        """Each answer is taken as it comes, so that the other process goes on while this one uses it."""
+        answered, taken = set(), len(items)
+        for index, item in enumerate(items):
+            while taken > index and self._ends[taken - 1]:
+                taken -= 1
+                if (answer := self._get(taken)) is not None:
+                    answered.add(taken)
+                    yield items[taken], answer
+            if index not in answered:
+                yield item, None
+
 
 def answered_ahead(items: Sequence[T], answer: Callable[[T], Any], *, is_long: bool) -> Iterator[tuple[T, Any]]:
-    """The items in order, each with its answer if that is ready, else with None.
+    """Each item with its answer, or with None if the caller must work on it. Only the latter come in order.
 
     On Linux a forked child answers from the far end until the caller has met it. It is never waited for, so whatever
     becomes of it changes only the time.
@@ -51,7 +63,7 @@ def answered_ahead(items: Sequence[T], answer: Callable[[T], Any], *, is_long: b
         return
     child, answers = started
     try:
-        yield from zip(items, map(answers.get, range(len(items))), strict=True)
+        yield from answers.paired_with(items)
     finally:
         with suppress(ProcessLookupError):
             os.kill(child, _SIGKILL)
