@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,7 +15,7 @@ from accel_lint.model.quantities import Number
 from accel_lint.model.selectors import INSTANCE_TYPE, Requirement, can_all_hold, tolerations_in
 from accel_lint.model.workloads import PodSet
 from accel_lint.source.nodes import Hidden, Node
-from accel_lint.source.records import record
+from accel_lint.source.records import cached_property, record
 from accel_lint.source.text import Place
 from accel_lint.source.values import Known
 from accel_lint_catalogs import Machine

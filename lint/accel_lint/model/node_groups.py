@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from accel_lint.model.declared import Declared
 from accel_lint.model.selectors import COMPUTE_CLASS, INSTANCE_TYPE, NODE_POOL, ZONE, ZONE_ID, Requirement, Taint
 from accel_lint.source.documents import Document
 from accel_lint.source.nodes import Node
-from accel_lint.source.records import record
+from accel_lint.source.records import cached_property, record
 from accel_lint.source.text import Place
 from accel_lint.source.values import Known, Value
 

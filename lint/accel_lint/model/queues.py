@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from accel_lint.model.declared import Declared
@@ -11,7 +10,7 @@ from accel_lint.model.namespaces import Namespaced
 from accel_lint.model.quantities import Number, quantity
 from accel_lint.model.selectors import Requirement, Taint, label_requirements, taints_in
 from accel_lint.source.nodes import Node
-from accel_lint.source.records import record
+from accel_lint.source.records import cached_property, record
 from accel_lint.source.values import Known, Unknown, Value, known, or_default
 
 KUEUE = "kueue.x-k8s.io"

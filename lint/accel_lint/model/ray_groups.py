@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from accel_lint.model.declared import Declared
 from accel_lint.model.quantities import Number
@@ -11,7 +10,7 @@ from accel_lint.model.ray_accelerators import GPUS, RayAccelerator, matches
 from accel_lint.model.ray_resources import amount_nodes
 from accel_lint.model.workloads import Container, PodSet
 from accel_lint.source.nodes import Node
-from accel_lint.source.records import record
+from accel_lint.source.records import cached_property, record
 from accel_lint.source.values import Value, known
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 from accel_lint.model.commands import Command, ConfigMapData, count_in
 from accel_lint.model.declared import Declared
@@ -11,7 +10,7 @@ from accel_lint.model.quantities import Number, quantity
 from accel_lint.model.resources import is_accelerator, is_extended
 from accel_lint.model.selectors import Requirement, expression_requirements, label_requirements
 from accel_lint.source.nodes import Node
-from accel_lint.source.records import record
+from accel_lint.source.records import cached_property, record
 from accel_lint.source.values import Known, Unknown, Value, known
 
 QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
