@@ -1,6 +1,6 @@
 """The built-in rules: a plugin like any other. Each package here is a family, and every rule in it is found."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 
 from accel_lint import QUEUE_LABEL, TPU, Cluster, PodSet, Rule, Workload, hookimpl, rules_in
@@ -46,6 +46,12 @@ FAMILIES = {
 }
 # Their pod rules rest on the pod's own files. In the others, a word in a node group's file bears on any pod.
 _BY_OWN_WORDS = ("efa", "neuron", "rdma", "tpu")
+# Words that show a family to be likely, where it is chosen by model objects.
+_SIGNS = {
+    **dict.fromkeys(("fabric", "node", "pod"), ("containers",)),
+    **dict.fromkeys(("pool", "zone"), ("eksctl.io/", "karpenter.sh/v1")),
+    "ray": ("headGroupSpec",),
+}
 
 
 @hookimpl
@@ -60,6 +66,15 @@ def accel_lint_rules(cluster: Cluster | None) -> Iterator[Rule]:
                     rule.in_files_with(family.words) if rule.subject in (PodSet, Workload) else rule for rule in rules
                 ]
             yield from rules
+
+
+def import_likely(held_among: Callable[[Iterable[str]], set[str]]) -> None:
+    """Guess the families from words alone, while another core parses. A wrong guess costs only time."""
+    signs = {name: (*family.words, *_SIGNS.get(name, ())) for name, family in FAMILIES.items()}
+    held = held_among(word for words in signs.values() for word in words)
+    for name, words in signs.items():
+        if not held.isdisjoint(words):
+            rules_in(import_module(f"{__name__}.{name}"))
 
 
 def _applies(family: Family, cluster: Cluster) -> bool:

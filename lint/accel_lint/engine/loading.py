@@ -53,6 +53,7 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
     own = {settings.baseline, *settings.catalogs}
     found = dict.fromkeys([*project.search(words), *_facts(project, settings)])
     sources = [source for source in found if project.absolute(source.path) not in own]
+    project.parse_all(sources, meanwhile=lambda: plugins.import_likely(sources))
     cluster.documents = _composed(project, sources, settings, plugins.failures)
     context = Context(project, cluster.documents, cluster, cluster.catalog, settings.variables)
     ours = {document.source: None for document in cluster.documents if document.kind}
@@ -77,7 +78,6 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
 
 
 def _composed(project: Project, sources: Sequence[Source], settings: Settings, failures: Failures) -> list[Document]:
-    project.parse_all(sources)
     written = [document for source in sources for document in project.documents(source)]
     try:
         return composed(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,6 +16,7 @@ from accel_lint.engine import entry_points, file_rules, hooks
 from accel_lint.engine.failures import Failures
 from accel_lint.engine.rules import Rule, modules_in, rules_in
 from accel_lint.readers.reader import Reader
+from accel_lint.source.text import Source, words_in
 from accel_lint_catalogs import Catalog, Machine
 
 if TYPE_CHECKING:
@@ -42,7 +45,8 @@ class Plugins:
         self.failures = Failures()
         self._manager = pluggy.PluginManager(hooks.PROJECT)
         self._manager.add_hookspecs(hooks)
-        for plugin in (_Core(), import_module("accel_lint_rules"), *more):
+        self._built_in_rules = import_module("accel_lint_rules")
+        for plugin in (_Core(), self._built_in_rules, *more):
             self.register(plugin)
         for entry_point in entry_points.installed():
             with self.failures.of(f"plugin {entry_point.name}"):
@@ -65,6 +69,16 @@ class Plugins:
             if rules.setdefault(rule.id, rule) is not rule:
                 self.failures.add(f"rule {rule.id}", ValueError("two rules have this id, and only the first runs"))
         return [rules[rule_id] for rule_id in sorted(rules)]
+
+    def import_likely(self, sources: Sequence[Source]) -> None:
+        """Import the readers and built-in rules that these files' words call for, before the files are parsed."""
+        readers = [reader for reader in self.readers() if not reader.suffixes]
+        held = words_in(sources, (word for reader in readers for word in reader.words))
+        for reader in readers:
+            if not held.isdisjoint(reader.words):
+                with suppress(Exception, SystemExit):  # it is reported if the reader is to run
+                    reader.imported()
+        self._built_in_rules.import_likely(partial(words_in, sources))
 
     def catalog(self) -> Catalog:
         catalog = Catalog()

@@ -42,11 +42,14 @@ class Reader(NamedTuple):
     is_context: bool = False  # its files matter only beside others, so their syntax errors are not ours to report
 
     def run(self, documents: Sequence[Document], context: Context) -> Iterable[Declared]:
+        return self.imported()(documents, context)
+
+    def imported(self) -> Read:
         if not isinstance(self.read, str):
-            return self.read(documents, context)
+            return self.read
         module, _, function = self.read.partition(":")
         read: Read = getattr(import_module(module), function)
-        return read(documents, context)
+        return read
 
 
 class Claims:

@@ -140,11 +140,11 @@ class Project:
         self.errors(source)
         return list(documents_in(source))
 
-    def parse_all(self, sources: Iterable[Source]) -> None:
+    def parse_all(self, sources: Iterable[Source], meanwhile: Callable[[], None]) -> None:
         """Spare `documents` and `errors` their parsing, on two cores if there is much of it."""
         unparsed = [source for source in sources if source not in self._errors]
         is_long = len(unparsed) > 1 and sum(len(source.text) for source in unparsed) >= _MANY_CHARACTERS
-        for source, packed in answered_ahead(unparsed, parsed_and_packed, is_long=is_long):
+        for source, packed in answered_ahead(unparsed, parsed_and_packed, is_long=is_long, meanwhile=meanwhile):
             if packed is None:
                 self.errors(source)
             else:

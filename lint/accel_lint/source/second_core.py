@@ -50,11 +50,13 @@ class _Answers:
                 yield item, None
 
 
-def answered_ahead(items: Sequence[T], answer: Callable[[T], Any], *, is_long: bool) -> Iterator[tuple[T, Any]]:
+def answered_ahead(
+    items: Sequence[T], answer: Callable[[T], Any], *, is_long: bool, meanwhile: Callable[[], None] = lambda: None
+) -> Iterator[tuple[T, Any]]:
     """Each item with its answer, or with None if the caller must work on it. Only the latter come in order.
 
     On Linux a forked child answers from the far end until the caller has met it. It is never waited for, so whatever
-    becomes of it changes only the time.
+    becomes of it changes only the time. `meanwhile` runs first, if there is a child to make up for it.
     """
     has_core = is_long and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
     started = _start(items, answer) if has_core else None
@@ -63,6 +65,7 @@ def answered_ahead(items: Sequence[T], answer: Callable[[T], Any], *, is_long: b
         return
     child, answers = started
     try:
+        meanwhile()
         yield from answers.paired_with(items)
     finally:
         with suppress(ProcessLookupError):

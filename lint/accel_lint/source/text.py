@@ -60,9 +60,11 @@ class Source:
         self.search_for(frozenset(words))
         return not self._held.isdisjoint(words)
 
-    def search_for(self, words: frozenset[str]) -> None:
-        """Spare later calls of `mentions` a pass over the text each."""
-        self.note_search(words, finder(words)(self.text))
+    def search_for(self, words: frozenset[str]) -> set[str]:
+        """The words that the text holds. It spares later calls of `mentions` a pass over the text each."""
+        if not self._sought >= words:
+            self.note_search(words, finder(words)(self.text))
+        return self._held & words
 
     def note_search(self, sought: frozenset[str], held: Iterable[str]) -> None:
         self._held.update(held)
@@ -93,6 +95,12 @@ class Source:
     def line(self, number: int) -> str:
         starts = self.line_starts
         return self.text[starts[number - 1] : starts[number] if number < len(starts) else None].rstrip("\r\n")
+
+
+def words_in(sources: Iterable[Source], words: Iterable[str]) -> set[str]:
+    """Those of the words that any of the sources holds."""
+    sought = frozenset(words)
+    return {word for source in sources for word in source.search_for(sought)}
 
 
 class Place(NamedTuple):
