@@ -116,6 +116,16 @@ def _sharers(cluster: Cluster) -> list[GpuSetting]:
     return [*configs, *cluster.all(BuiltInPlugin), *cluster.all(UnreadSharing)]
 
 
+def may_share_gpus(cluster: Cluster) -> bool:
+    """False if no setup of any node can have a known share."""
+    return bool(_shares(cluster)) or cluster.mentions("sharing-strategy", "sharing_strategy", "haringStrategy")
+
+
+def _shares(cluster: Cluster) -> list[Share]:
+    plugins: list[PluginConfig | BuiltInPlugin] = [*cluster.all(PluginConfig), *cluster.all(BuiltInPlugin)]
+    return [share for plugin in plugins for share in plugin.shares or ()]
+
+
 def _may_be_shared_unseen(cluster: Cluster, home: Document, is_any_group: bool) -> bool:
     """Settings in another folder may be this cluster's, unless it has an install of its own."""
     key, has_install = cluster.cluster_key(home), bool(cluster.joined(PluginInstall, home))
@@ -181,7 +191,6 @@ def offered_names(cluster: Cluster) -> set[str]:
 
 
 def _offered_names(cluster: Cluster) -> set[str]:
-    plugins: list[PluginConfig | BuiltInPlugin] = [*cluster.all(PluginConfig), *cluster.all(BuiltInPlugin)]
-    shares = [share for plugin in plugins for share in plugin.shares or () if isinstance(share.resource, Known)]
+    shares = [share for share in _shares(cluster) if isinstance(share.resource, Known)]
     kept = {f"{known(share.resource)}" for share in shares if known(share.renames) is not True}
     return kept | {f"{known(share.resource)}{SHARED_SUFFIX}" for share in shares if known(share.renames) is not False}

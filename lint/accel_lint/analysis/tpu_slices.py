@@ -13,7 +13,7 @@ from accel_lint.findings.finding import Level
 from accel_lint.model.resources import TPU
 from accel_lint.model.selectors import COMPUTE_CLASS, Requirement
 from accel_lint.model.tpu_shapes import Shape, chips_in, shape_on, slice_meant_by, topologies_of
-from accel_lint.model.workloads import QUEUE_LABEL, PodSet
+from accel_lint.model.workloads import PodSet
 from accel_lint.source.values import Known, known
 from accel_lint_catalogs import TpuSlice
 
@@ -170,7 +170,7 @@ def _missing_labels(pods: PodSet, option: _Option, rows: Sequence[TpuSlice]) -> 
 def _is_whole(pods: PodSet) -> bool:
     """Whether nothing can add to the selectors that are written."""
     workload = pods.workload.wrapper or pods.workload
-    queues = (workload.queue, pods.workload.queue, pods.metadata["labels"][QUEUE_LABEL])
+    queues = (workload.queue, pods.workload.queue, pods.queue)
     selector, affinity = pods.spec["nodeSelector"], pods.spec["affinity"]
     is_open = selector.open or any(node.unknown or (node.open and not node.raw) for node in affinity.walk())
     is_handed_on = pods.is_partial or not workload.is_listed or not all(queue.absent for queue in queues)

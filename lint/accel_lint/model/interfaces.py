@@ -42,7 +42,7 @@ class Interfaces:
 
 def _field(entry: Node, name: str) -> Node:
     """Go's JSON parser ignores the case of keys."""
-    return entry[next((key for key in entry.entries if key.lower() == name.lower()), name)]
+    return entry.entries.get(name) or entry[next((key for key in entry.entries if key.lower() == name.lower()), name)]
 
 
 def _is_built_by_template(annotation: Node) -> bool:

@@ -40,11 +40,9 @@ class Nearest(Generic[T]):
 
     def to(self, origin: Document, where: Callable[[T], bool] | None = None) -> list[T]:
         """Those in the nearest ring that has any. A rule must hold for all of them."""
-        for ring in _rings(origin):
-            found = self._within.get(ring, [])
-            found = found if where is None else list(filter(where, found))
-            if found:
-                return found
+        for found in filter(None, map(self._within.get, _rings(origin))) if self._within else ():
+            if passing := found if where is None else list(filter(where, found)):
+                return passing
         return []
 
 

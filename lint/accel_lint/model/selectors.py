@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from accel_lint.source.nodes import Missing, Node
 from accel_lint.source.placeholders import has_placeholder
-from accel_lint.source.records import record
+from accel_lint.source.records import cached_property, record
 from accel_lint.source.values import Known, Unknown, Value, known
 
 INSTANCE_TYPE = "node.kubernetes.io/instance-type"
@@ -34,12 +34,12 @@ class Requirement:
     values: Sequence[Value[str]]
     node: Node
 
-    @property
+    @cached_property
     def label(self) -> str:
         """The key, with an old spelling brought up to date."""
         return _OLD_LABELS.get(self.key, self.key)
 
-    @property
+    @cached_property
     def choices(self) -> list[str] | None:
         """The values of an `In`, if all are known."""
         texts = [value.value for value in self.values if isinstance(value, Known)]
@@ -62,6 +62,10 @@ class Requirement:
         return int(value) > int(bound) if self.operator == "Gt" else int(value) < int(bound)
 
     def __str__(self) -> str:
+        return self._written
+
+    @cached_property
+    def _written(self) -> str:
         values = ", ".join(known(value) or value.node.raw for value in self.values)
         if self.operator == "In" and len(self.values) == 1:
             return f"{self.key}={values}"

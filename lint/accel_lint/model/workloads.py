@@ -84,11 +84,11 @@ class Workload(Declared):
     is_submitted: bool = True  # false for a runtime, a template, or an object wrapped in another
     wrapper: Workload | None = None
 
-    @property
+    @cached_property
     def root(self) -> Node:
         return self.document.root
 
-    @property
+    @cached_property
     def namespace(self) -> Value[str] | None:
         return self.root["metadata"]["namespace"].identifier()
 
@@ -127,6 +127,11 @@ class PodSet(Declared):
     def is_validated_as_written(self) -> bool:
         """The API server judges a built-in kind's template on apply, before any default is added to a pod."""
         return self.document.group in ("apps", "batch")
+
+    @cached_property
+    def queue(self) -> Node:
+        """The Kueue queue label on the pods themselves."""
+        return self.metadata["labels"][QUEUE_LABEL]
 
     @cached_property
     def annotations(self) -> Node:
@@ -168,8 +173,10 @@ class PodSet(Declared):
 
     @property
     def is_accelerated(self) -> bool:
+        if self.accelerators:
+            return True
         claimed = (claim["name"].raw for claim in self.spec["resourceClaims"].items)
-        return bool(self.accelerators) or any("gpu" in name or "tpu" in name for name in claimed)
+        return any("gpu" in name or "tpu" in name for name in claimed)
 
     def lacks(self, resource: str) -> bool:
         """Whether the files prove that the pod asks for none."""

@@ -67,7 +67,8 @@ class Claims:
 
     def of(self, reader: Reader) -> list[Document]:
         if not (reader.kinds or reader.keys):
-            holders = {source for source in self._sources if source.mentions(reader.words)}
+            words = frozenset(reader.words)  # quicker to compare
+            holders = {source for source in self._sources if source.mentions(words)}
             return [d for d in self._documents if d.source in holders or (d.inputs and d.mentions(*reader.words))]
         claimed = {index for kind in reader.kinds for index in self._by_kind[kind]}
         claimed.update(index for key in reader.keys for index in self._by_key[key])

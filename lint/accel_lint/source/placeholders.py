@@ -33,7 +33,7 @@ def is_bare_capitals(text: str) -> bool:
 
     Short model names (`T4`, `A10G`) and product labels (`NVIDIA-H100-80GB-HBM3`) are real values.
     """
-    if text.islower():
+    if text == text.lower():
         return False
     return bool(re.fullmatch(r"[A-Z]+(?:-[A-Z]+)*", text) or re.search(r"(?<!\w)[A-Z]+_[A-Z]", text))
 

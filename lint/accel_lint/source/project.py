@@ -81,9 +81,11 @@ class Project:
         return path if target.startswith("../") or not os.path.isfile(absolute) else target
 
     def is_named(self, path: str) -> bool:
+        if "" in self.named:
+            return True
         while path and path not in self.named:
             path = path.rpartition("/")[0]
-        return path in self.named
+        return bool(path)
 
     def search(self, words: Sequence[str], suffixes: tuple[str, ...] = ()) -> list[Source]:
         """The YAML and JSON files, or those with the given suffixes, that hold one of the words. Case counts."""

@@ -1,6 +1,7 @@
 """Plain scalars as Kubernetes reads them (kubernetes-sigs/yaml), which is neither YAML 1.1 nor 1.2."""
 
 import re
+from functools import lru_cache
 
 Plain = str | int | float | bool | None
 
@@ -14,11 +15,12 @@ _BOOLEANS = {
 _LONGEST_NUMBER = 100
 
 
+@lru_cache(maxsize=8192)
 def resolve(text: str) -> Plain:
     """The value of an unquoted scalar."""
     if text in NULLS:
         return None
-    if text[0] not in "0123456789+-." or len(text) > _LONGEST_NUMBER:
+    if text[0] not in "0123456789+-." or text[-1] not in "0123456789abcdefABCDEF._" or len(text) > _LONGEST_NUMBER:
         return _BOOLEANS.get(text, text)
     if text.isascii() and text.isdigit() and text[0] != "0":
         return int(text)

@@ -12,6 +12,7 @@ from accel_lint.nvidia import (
     Verdict,
     in_every_setup,
     is_plugin_resource,
+    may_share_gpus,
     offered_name,
     on_every_node,
 )
@@ -21,6 +22,10 @@ _GKE_DOCS = "https://cloud.google.com/kubernetes-engine/docs/concepts/timesharin
 _BOTTLEROCKET_DOCS = "https://bottlerocket.dev/en/os/1.39.x/api/settings/kubelet-device-plugins"
 
 _Found = Verdict[list[tuple[Setup, Share]]]
+
+
+def _may_be_shared(pods: PodSet, cluster: Cluster) -> bool:
+    return cluster.cached(may_share_gpus)
 
 
 def _shared_so(
@@ -47,7 +52,7 @@ def _limits_to_one(resource: str, share: Share) -> bool:
     return offered_name(share) == resource and known(share.allows_only_one) is True
 
 
-@rule("sharing/more-than-one", Level.ERROR, _PLUGIN_DOCS, _GKE_DOCS)
+@rule("sharing/more-than-one", Level.ERROR, _PLUGIN_DOCS, _GKE_DOCS, when=_may_be_shared)
 def more_than_one(pods: PodSet, cluster: Cluster) -> Iterator[Finding]:
     """A container asks for several shared GPUs where the device plugin allows it one.
 
@@ -91,7 +96,7 @@ def _has_other_name(resource: str, share: Share) -> bool:
     return offered_name(share) not in (None, resource)
 
 
-@rule("sharing/renamed-resource", Level.ERROR, _PLUGIN_DOCS, _BOTTLEROCKET_DOCS)
+@rule("sharing/renamed-resource", Level.ERROR, _PLUGIN_DOCS, _BOTTLEROCKET_DOCS, when=_may_be_shared)
 def renamed_resource(pods: PodSet, cluster: Cluster) -> Iterator[Finding]:
     """A pod asks for a shared GPU by the name that its nodes do not use.
 

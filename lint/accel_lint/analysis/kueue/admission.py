@@ -145,7 +145,8 @@ def _routes(cluster: Cluster, workload: Workload, configuration: KueueConfigurat
     label = queue_label(workload)
     is_named = label.present and label.text != ""
     queues: Sequence[LocalQueue] = ()
-    if not is_named and framework(workload) is None:
+    may_be_queued = label.unknown or configuration is not None or cluster.cached(_has_default_queue)
+    if not is_named and not (may_be_queued and framework(workload)):
         return [Route([_NO_QUEUE])]
     if unmanaged := why_unmanaged(cluster, workload, configuration):
         return [Route([unmanaged if is_named else _NO_QUEUE])]
@@ -167,6 +168,10 @@ def _routes(cluster: Cluster, workload: Workload, configuration: KueueConfigurat
         return [Route([*own, Unsettled("its pods are queued one by one")])]
     routes = [route for queue in queues for route in _through(cluster, workload, queue, configuration)]
     return [Route([*route.obstacles, *own], route.trial) for route in routes] or [Route(own)]
+
+
+def _has_default_queue(cluster: Cluster) -> bool:
+    return any(queue.name == "default" for queue in cluster.all(LocalQueue))
 
 
 def _default_queues(

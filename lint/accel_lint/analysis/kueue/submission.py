@@ -48,20 +48,18 @@ def job_of(workload: Workload) -> Node:
 
 
 def pod_queue_labels(workload: Workload) -> list[Node]:
-    labels = (pods.metadata["labels"][QUEUE_LABEL] for pods in workload.pod_sets)
-    return [label for label in labels if label.present]
+    return [pods.queue for pods in workload.pod_sets if pods.queue.present]
 
 
 def queue_label(workload: Workload) -> Node:
     """Where Kueue reads the name of the queue."""
-    labels = job_of(workload)["metadata"]["labels"]
-    own = labels[QUEUE_LABEL]
-    if own.present:
+    own = job_of(workload)["metadata"]["labels"][QUEUE_LABEL] if workload.kind == "CronJob" else workload.queue
+    if own.present or not (on_pods := pod_queue_labels(workload)):
         return own
-    name = framework(workload)
+    name, labels = framework(workload), job_of(workload)["metadata"]["labels"]
     # A Job with no labels is given those of its pod template. Where no job is suspended, labelled pods queue singly.
     inherits = name is None or workload.kind in POD_KINDS or (name == "batch/job" and not labels.entries)
-    return next(iter(pod_queue_labels(workload)), own) if inherits else own
+    return on_pods[0] if inherits else own
 
 
 def is_queued_singly(workload: Workload) -> bool:
