@@ -1,6 +1,6 @@
 """The built-in rules: a plugin like any other. Each package here is a family, and every rule in it is found."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 
 from accel_lint import QUEUE_LABEL, TPU, Cluster, PodSet, Rule, Workload, hookimpl, rules_in
@@ -46,10 +46,11 @@ FAMILIES = {
 }
 # Their pod rules rest on the pod's own files. In the others, a word in a node group's file bears on any pod.
 _BY_OWN_WORDS = ("efa", "neuron", "rdma", "tpu")
-# Words that show a family to be likely, where it is chosen by model objects.
+WORDS = [word for family in FAMILIES.values() for word in family.words]
+# Readers' words that make a family likely, where it is chosen by model objects.
 _SIGNS = {
-    **dict.fromkeys(("fabric", "node", "pod"), ("containers",)),
-    **dict.fromkeys(("pool", "zone"), ("eksctl.io/", "karpenter.sh/v1")),
+    **dict.fromkeys(("fabric", "node", "pod"), ("gpu", "/tpu", "neuron", "kueue")),
+    **dict.fromkeys(("pool", "zone"), ("eksctl.io/", "NodeClass")),
     "ray": ("headGroupSpec",),
 }
 
@@ -57,10 +58,10 @@ _SIGNS = {
 @hookimpl
 def accel_lint_rules(cluster: Cluster | None) -> Iterator[Rule]:
     if cluster is not None:
-        cluster.search_for(word for family in FAMILIES.values() for word in family.words)
+        cluster.search_for(WORDS)
     for name, family in FAMILIES.items():
         if cluster is None or _applies(family, cluster):
-            rules = rules_in(import_module(f"{__name__}.{name}"))
+            rules = _rules_of(name)
             if cluster is not None and name in _BY_OWN_WORDS:
                 rules = [
                     rule.in_files_with(family.words) if rule.subject in (PodSet, Workload) else rule for rule in rules
@@ -68,13 +69,15 @@ def accel_lint_rules(cluster: Cluster | None) -> Iterator[Rule]:
             yield from rules
 
 
-def import_likely(held_among: Callable[[Iterable[str]], set[str]]) -> None:
-    """Guess the families from words alone, while another core parses. A wrong guess costs only time."""
-    signs = {name: (*family.words, *_SIGNS.get(name, ())) for name, family in FAMILIES.items()}
-    held = held_among(word for words in signs.values() for word in words)
-    for name, words in signs.items():
-        if not held.isdisjoint(words):
-            rules_in(import_module(f"{__name__}.{name}"))
+def import_likely(held: set[str]) -> None:
+    """Guess the families from a project's words alone, while another core parses. A wrong guess costs only time."""
+    for name, family in FAMILIES.items():
+        if not held.isdisjoint((*family.words, *_SIGNS.get(name, ()))):
+            _rules_of(name)
+
+
+def _rules_of(family: str) -> list[Rule]:
+    return rules_in(import_module(f"{__name__}.{family}"))
 
 
 def _applies(family: Family, cluster: Cluster) -> bool:

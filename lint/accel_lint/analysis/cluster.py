@@ -11,7 +11,7 @@ from accel_lint.model.declared import Declared
 from accel_lint.model.inventory import ClusterOf, Inventory
 from accel_lint.model.workloads import QUEUE_LABEL, PodSet, Workload
 from accel_lint.source.documents import Document
-from accel_lint.source.text import Source, words_in
+from accel_lint.source.text import Source
 from accel_lint.source.values import Known, known
 from accel_lint_catalogs import Catalog
 
@@ -60,7 +60,9 @@ class Cluster(Inventory):
 
     def search_for(self, words: Iterable[str]) -> None:
         """Spare later calls of `mentions` a pass over every file each."""
-        words_in(self.cached(_sources), words)
+        sought = frozenset(words)
+        for source in self.cached(_sources):
+            source.search_for(sought)
 
     def placement(self, pods: PodSet) -> Placement:
         if pods not in self._placements:  # the commonest question, so it is spared the making of a key

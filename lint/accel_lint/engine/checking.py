@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from accel_lint.engine.failures import Failures
 from accel_lint.engine.file_rules import BrokenFile, InvalidIgnore, UnusedIgnore
 from accel_lint.engine.judging import Judged, Subject, document_of, judge
-from accel_lint.engine.loading import Loaded, load
+from accel_lint.engine.loading import OUR_NAME, Loaded, load
 from accel_lint.engine.outcome import Outcome
 from accel_lint.engine.plugins import Plugins
 from accel_lint.engine.relevance import bystanders
@@ -18,8 +18,6 @@ from accel_lint.findings.wording import listed
 from accel_lint.model.workloads import PodSet
 from accel_lint.source.project import Project
 from accel_lint.source.text import Source
-
-_OUR_NAME = "accel-lint"
 
 
 def check(project: Project, settings: Settings, plugins: Plugins) -> Outcome:
@@ -51,7 +49,7 @@ def _ignored(judged: Judged, loaded: Loaded, settings: Settings, ids: RuleIds, f
     documents = loaded.cluster.documents
     places = {place.source.path: place.source for finding in judged for place in finding.places}
     sources = places | {source.path: source for source in loaded.files}
-    marked = [source for path, source in sources.items() if _OUR_NAME in source.text and path != settings.file]
+    marked = [source for path, source in sources.items() if source.mentions([OUR_NAME]) and path != settings.file]
     if not marked:
         return set()
     from accel_lint.engine.ignoring import Ignores

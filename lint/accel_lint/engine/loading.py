@@ -22,6 +22,7 @@ from accel_lint.source.parsing import is_template_fault
 from accel_lint.source.project import Project, is_data_file
 from accel_lint.source.text import Source
 
+OUR_NAME = "accel-lint"  # a file that holds it may have ignores
 # A file with one of our words is ours to call broken only if it also looks like a manifest, template or saved facts.
 _SIGNS = (
     *("apiVersion", "AWS::", "blueprint_name", "SlurmQueues"),
@@ -51,9 +52,11 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
         return Loaded(project, cluster, [], {})
     words = sorted({word for reader in readers if not reader.suffixes for word in reader.words})
     own = {settings.baseline, *settings.catalogs}
-    found = dict.fromkeys([*project.search(words), *_facts(project, settings)])
+    found = dict.fromkeys([*project.search(words, noting=(OUR_NAME, *plugins.rule_words)), *_facts(project, settings)])
     sources = [source for source in found if project.absolute(source.path) not in own]
-    project.parse_all(sources, meanwhile=lambda: plugins.import_likely(sources))
+    project.parse_all(
+        sources, meanwhile=lambda: plugins.import_likely({word for source in sources for word in source.held})
+    )
     cluster.documents = _composed(project, sources, settings, plugins.failures)
     context = Context(project, cluster.documents, cluster, cluster.catalog, settings.variables)
     ours = {document.source: None for document in cluster.documents if document.kind}

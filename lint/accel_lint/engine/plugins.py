@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,7 +15,6 @@ from accel_lint.engine import entry_points, file_rules, hooks
 from accel_lint.engine.failures import Failures
 from accel_lint.engine.rules import Rule, modules_in, rules_in
 from accel_lint.readers.reader import Reader
-from accel_lint.source.text import Source, words_in
 from accel_lint_catalogs import Catalog, Machine
 
 if TYPE_CHECKING:
@@ -70,15 +68,19 @@ class Plugins:
                 self.failures.add(f"rule {rule.id}", ValueError("two rules have this id, and only the first runs"))
         return [rules[rule_id] for rule_id in sorted(rules)]
 
-    def import_likely(self, sources: Sequence[Source]) -> None:
-        """Import the readers and built-in rules that these files' words call for, before the files are parsed."""
-        readers = [reader for reader in self.readers() if not reader.suffixes]
-        held = words_in(sources, (word for reader in readers for word in reader.words))
-        for reader in readers:
+    @property
+    def rule_words(self) -> Iterable[str]:
+        """The words by which the built-in rule families are chosen."""
+        words: Iterable[str] = self._built_in_rules.WORDS
+        return words
+
+    def import_likely(self, held: set[str]) -> None:
+        """Import the readers and built-in rules that a project's words call for, before its files are parsed."""
+        for reader in self.readers():
             if not held.isdisjoint(reader.words):
                 with suppress(Exception, SystemExit):  # it is reported if the reader is to run
                     reader.imported()
-        self._built_in_rules.import_likely(partial(words_in, sources))
+        self._built_in_rules.import_likely(held)
 
     def catalog(self) -> Catalog:
         catalog = Catalog()

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import filterfalse
-from typing import Literal
 
 from accel_lint.source import listing
 from accel_lint.source.documents import Document, documents_in
@@ -16,7 +16,7 @@ from accel_lint.source.parsing import parse
 from accel_lint.source.records import cached_property
 from accel_lint.source.second_core import answered_ahead
 from accel_lint.source.text import ParseError, Source
-from accel_lint.source.words import finder
+from accel_lint.source.words import Scanned, Search
 
 # From here, a second core saves more than it costs.
 _MANY_FILES = 1000
@@ -87,34 +87,35 @@ class Project:
             path = path.rpartition("/")[0]
         return bool(path)
 
-    def search(self, words: Sequence[str], suffixes: tuple[str, ...] = ()) -> list[Source]:
+    def search(self, words: Sequence[str], suffixes: tuple[str, ...] = (), noting: Iterable[str] = ()) -> list[Source]:
         """The YAML and JSON files, or those with the given suffixes, that hold one of the words. Case counts."""
         key = (*words, suffixes)
         if key not in self._searches:
             paths = [path for path in self.paths if path.endswith(suffixes)] if suffixes else self.data_paths
-            self._searches[key] = [source.path for source in self.holding(paths, words)]
+            self._searches[key] = [source.path for source in self.holding(paths, words, noting)]
         return [self._sources[path] for path in self._searches[key]]
 
     @cached_property
     def data_paths(self) -> list[str]:
         return list(filter(is_data_file, self.paths))
 
-    def holding(self, paths: Iterable[str], words: Collection[str]) -> list[Source]:
-        """Those of the files that hold one of the words."""
-        wanted = frozenset(words)
+    def holding(self, paths: Iterable[str], words: Iterable[str], noting: Iterable[str] = ()) -> list[Source]:
+        """Those of the files that hold one of the words. `noting` spares `Source.mentions` a pass for further ones."""
+        search, paths = Search(words, noting), list(paths)
+
+        def scan(path: str) -> Scanned | None:
+            with suppress(IsLinkError, UnreadableError):
+                return None if path in self._sources else search.scanned(read_bytes(self._prefix + path, follow=False))
+            return None
+
         found: dict[str, Source] = {}
-
-        def is_ruled_out(path: str) -> Literal[True] | None:
-            complaints = len(self.unreadable)
-            may_hold = path in self._sources or self._read(path, wanted) or len(self.unreadable) > complaints
-            return None if may_hold else True
-
-        paths = list(paths)
-        for path, ruled_out in answered_ahead(paths, is_ruled_out, is_long=len(paths) >= _MANY_FILES):
-            source = None if ruled_out else self._sources.get(path) or self._read(path, wanted)
-            if source is not None and source.mentions(wanted):
-                found[source.path] = self._sources[source.path] = source
-        return list(found.values())
+        for path, scanned in answered_ahead(paths, scan, is_long=len(paths) >= _MANY_FILES):
+            source = self._sources.get(path) or (
+                self._decoded(path, search, scanned) if scanned else self._read(path, search)
+            )
+            if source is not None and source.mentions(search.wanted):
+                found[path] = self._sources[source.path] = source
+        return list({found[path]: None for path in paths if path in found})
 
     def open(self, path: str) -> Source | None:
         """A file of the project, whatever its name; None if there is none that can be read."""
@@ -131,7 +132,7 @@ class Project:
         return source
 
     def _kept(self, path: str) -> Source | None:
-        source = self._sources.get(path) or self._read(path)
+        source = self._sources.get(path) or self._read(path, Search())
         return source and self._sources.setdefault(source.path, source)
 
     def put(self, source: Source) -> None:
@@ -159,29 +160,28 @@ class Project:
             self._errors[source] = parse(source)
         return self._errors[source]
 
-    def _read(self, path: str, wanted: frozenset[str] = frozenset(), *, follow: bool = False) -> Source | None:
+    def _read(self, path: str, search: Search, *, follow: bool = False) -> Source | None:
         """A file's text, unless it plainly holds none of the wanted words."""
         try:
-            data = read_bytes(self._prefix + path, follow=follow)
+            return self._decoded(path, search, search.scanned(read_bytes(self._prefix + path, follow=follow)))
         except IsLinkError:
             path = self._followed(path)
-            return self._sources.get(path) or self._read(path, wanted, follow=True)
+            return self._sources.get(path) or self._read(path, search, follow=True)
         except UnreadableError as error:
             self.unreadable[path] = str(error)
             return None
+
+    def _decoded(self, path: str, search: Search, scanned: Scanned) -> Source | None:
+        data, held = scanned
         if data is None:
-            return None
-        is_wide = b"\0" in data[:4]  # UTF-16, in which the words have other bytes, or no text at all
-        held = () if is_wide or not wanted else finder(wanted)(data.decode("utf-8", "ignore"))
-        if wanted and not held and not is_wide:
             return None
         try:
             source = Source.decode(path, data)
         except UnicodeDecodeError as error:
-            if held or not wanted:
+            if held or not search.wanted:
                 line = data.count(b"\n", 0, error.start) + 1
                 self.unreadable[path] = f"line {line} is not {error.encoding.upper()}; save the file as UTF-8"
             return None
         if held:
-            source.note_search(wanted, held)
+            source.note_search(search.sought, held)
         return source

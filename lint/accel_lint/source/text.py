@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from accel_lint.source.nodes import Node
 
 _union = cache(frozenset[str].union)  # so that all the files share one set
+_covers = cache(frozenset[str].issuperset)
 
 
 class Source:
@@ -36,7 +37,7 @@ class Source:
         self.is_private = False  # it may hold secrets: reports show none of its lines, and it proves no error
         self.is_editable = True
         self._sought: frozenset[str] = frozenset()
-        self._held: set[str] = set()
+        self.held: set[str] = set()  # the words that searches have found in it
 
     @classmethod
     def decode(cls, path: str, data: bytes) -> Source:
@@ -53,21 +54,20 @@ class Source:
 
     def mentions(self, words: Collection[str]) -> bool:
         """Whether the text holds one of the words. It is searched for each word once."""
-        if not self._held.isdisjoint(words):
+        if not self.held.isdisjoint(words):
             return True
         if self._sought.issuperset(words):
             return False
         self.search_for(frozenset(words))
-        return not self._held.isdisjoint(words)
+        return not self.held.isdisjoint(words)
 
-    def search_for(self, words: frozenset[str]) -> set[str]:
-        """The words that the text holds. It spares later calls of `mentions` a pass over the text each."""
-        if not self._sought >= words:
+    def search_for(self, words: frozenset[str]) -> None:
+        """Spare later calls of `mentions` a pass over the text each."""
+        if not _covers(self._sought, words):
             self.note_search(words, finder(words)(self.text))
-        return self._held & words
 
     def note_search(self, sought: frozenset[str], held: Iterable[str]) -> None:
-        self._held.update(held)
+        self.held.update(held)
         self._sought = _union(self._sought, sought)
 
     @property
@@ -95,12 +95,6 @@ class Source:
     def line(self, number: int) -> str:
         starts = self.line_starts
         return self.text[starts[number - 1] : starts[number] if number < len(starts) else None].rstrip("\r\n")
-
-
-def words_in(sources: Iterable[Source], words: Iterable[str]) -> set[str]:
-    """Those of the words that any of the sources holds."""
-    sought = frozenset(words)
-    return {word for source in sources for word in source.search_for(sought)}
 
 
 class Place(NamedTuple):
