@@ -51,16 +51,16 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
     if not may_matter(project, settings, readers):
         return Loaded(project, cluster, [], {})
     words = sorted({word for reader in readers if not reader.suffixes for word in reader.words})
-    own = {settings.baseline, *settings.catalogs}
+    own = {settings.baseline, *settings.catalogs} - {""}
     found = dict.fromkeys([*project.search(words, noting=(OUR_NAME, *plugins.rule_words)), *_facts(project, settings)])
-    sources = [source for source in found if project.absolute(source.path) not in own]
+    sources = [source for source in found if not (own and project.absolute(source.path) in own)]
     project.parse_all(
         sources, meanwhile=lambda: plugins.import_likely({word for source in sources for word in source.held})
     )
     cluster.documents = _composed(project, sources, settings, plugins.failures)
     context = Context(project, cluster.documents, cluster, cluster.catalog, settings.variables)
     ours = {document.source: None for document in cluster.documents if document.kind}
-    claims = Claims(cluster.documents)
+    claims = Claims(cluster.documents, readers)
     for reader in readers:
         with plugins.failures.of(f"reader {_name(reader)}"):
             documents = _texts(project, reader) if reader.suffixes else claims.of(reader)

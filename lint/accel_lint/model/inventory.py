@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from accel_lint.model.declared import Declared, DeclaredCluster
@@ -14,26 +15,29 @@ D = TypeVar("D", bound=Declared)
 T = TypeVar("T")
 
 ClusterOf = Callable[[Document], str | None]
+Ring = tuple[str, str]
 
 
-def _rings(document: Document) -> Iterator[tuple[str, str]]:
+def _rings(document: Document) -> tuple[Ring, ...]:
     """What surrounds a document, nearest first: its file, its overlay, its folder, then each folder above."""
-    folder = document.folder
-    yield document.variant, document.source.path
-    if document.variant:
-        yield document.variant, ""
-    yield "in", folder
-    while folder:
-        yield "under", folder
-        folder = folder.rpartition("/")[0]
-    yield "under", ""
+    variant, folder = document.variant, document.folder
+    overlay = ((variant, ""),) if variant else ()
+    return (variant, document.source.path), *overlay, ("in", folder), *_outward(folder)
+
+
+@cache
+def _outward(folder: str) -> tuple[Ring, ...]:
+    folders = [folder]
+    while folders[-1]:
+        folders.append(folders[-1].rpartition("/")[0])
+    return tuple(("under", each) for each in folders)
 
 
 class Nearest(Generic[T]):
     """Things indexed by where they are declared."""
 
     def __init__(self, placed: Iterable[tuple[Document, T]]) -> None:
-        self._within: dict[tuple[str, str], list[T]] = defaultdict(list)
+        self._within: dict[Ring, list[T]] = defaultdict(list)
         for document, thing in placed:
             for ring in _rings(document):
                 self._within[ring].append(thing)

@@ -41,6 +41,10 @@ class Reader(NamedTuple):
     stage: int = 1  # 0 for facts, which later readers look up
     is_context: bool = False  # its files matter only beside others, so their syntax errors are not ours to report
 
+    @property
+    def is_by_words(self) -> bool:
+        return not (self.kinds or self.keys)
+
     def run(self, documents: Sequence[Document], context: Context) -> Iterable[Declared]:
         return self.imported()(documents, context)
 
@@ -55,21 +59,26 @@ class Reader(NamedTuple):
 class Claims:
     """Which documents go to which reader."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[Document], readers: Sequence[Reader]) -> None:
         self._documents = documents
-        self._sources = {document.source for document in documents}
         self._by_kind: dict[str, list[int]] = defaultdict(list)
         self._by_key: dict[str, list[int]] = defaultdict(list)
+        self._by_word: dict[str, list[int]] = defaultdict(list)
+        keys = {key for reader in readers for key in reader.keys}
+        words = frozenset(
+            word for reader in readers if reader.is_by_words and not reader.suffixes for word in reader.words
+        )
         for index, document in enumerate(documents):
             self._by_kind[document.kind].append(index)
-            for key in (document.root.items[0] if document.root.items else document.root).entries:
+            for key in keys.intersection((document.root.items[0] if document.root.items else document.root).entries):
                 self._by_key[key].append(index)
+            for source in (document.source, *document.inputs):
+                source.search_for(words)
+                for word in source.held & words:
+                    self._by_word[word].append(index)
 
     def of(self, reader: Reader) -> list[Document]:
-        if not (reader.kinds or reader.keys):
-            words = frozenset(reader.words)  # quicker to compare
-            holders = {source for source in self._sources if source.mentions(words)}
-            return [d for d in self._documents if d.source in holders or (d.inputs and d.mentions(*reader.words))]
         claimed = {index for kind in reader.kinds for index in self._by_kind[kind]}
         claimed.update(index for key in reader.keys for index in self._by_key[key])
+        claimed.update(index for word in reader.words if reader.is_by_words for index in self._by_word[word])
         return [self._documents[index] for index in sorted(claimed)]

@@ -46,7 +46,7 @@ def walked(
     """Honours `.gitignore` files and, like git, enters no linked folder. `closed` gets those that cannot be listed."""
     prefix = f"{folder}/" if folder else ""
     try:
-        with os.scandir(os.path.join(root, folder)) as scan:
+        with os.scandir(f"{root}/{folder}") as scan:
             entries = {entry.name: entry for entry in scan}
         if ".gitignore" in entries:
             ignores = [(prefix, _ignore_rules(entries[".gitignore"].path)), *ignores]
@@ -61,7 +61,7 @@ def walked(
         if not entry.is_dir(follow_symlinks=False):
             if not (ignores and _is_ignored(path, ignores)):
                 yield path
-        elif name not in _TOOL_FOLDERS and not _is_ignored(f"{path}/", ignores):
+        elif name not in _TOOL_FOLDERS and not (ignores and _is_ignored(f"{path}/", ignores)):
             yield from walked(root, path, closed, ignores)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import json
-import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
@@ -72,7 +71,7 @@ class Source:
 
     @property
     def folder(self) -> str:
-        return posixpath.dirname(self.path)
+        return self.path.rpartition("/")[0]
 
     @property
     def file(self) -> Source:

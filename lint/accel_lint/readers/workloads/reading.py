@@ -26,6 +26,7 @@ _ASSEMBLED = {
 # What looks like a pod in these is a schema, a pattern or a record of the past.
 _NO_PODS = ("Service", "ConfigMap", "Secret", "Node", "CustomResourceDefinition", "ControllerRevision", "Kustomization")
 _POLICY_GROUPS = ("kyverno.io", "gatekeeper.sh", "admissionregistration.k8s.io")
+_PODLESS_GROUPS = ("rbac.authorization.k8s.io", "karpenter.sh", "eksctl.io")  # common, and not worth a search
 
 
 class _Named:
@@ -81,7 +82,7 @@ def _workloads(document: Document, named: _Named) -> Iterator[Workload]:
         yield builder.build(kind)
     elif (document.group, document.kind) in _ASSEMBLED:
         yield from _assembled(builder, named)
-    elif document.mentions("resources") and not document.group.endswith(_POLICY_GROUPS):
+    elif document.mentions("resources") and not document.group.endswith((*_POLICY_GROUPS, *_PODLESS_GROUPS)):
         from accel_lint.readers.workloads.shapes import by_shape
 
         yield from by_shape(builder)
