@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from accel_lint.engine.file_rules import BrokenFile
 from accel_lint.engine.plugins import Plugins
 from accel_lint.engine.relevance import may_matter
 from accel_lint.engine.settings import Settings, UsageError
+from accel_lint.engine.signs import first_record, is_bulk_data, looks_ours
 from accel_lint.readers.reader import Claims, Context, Reader
 from accel_lint.source.composing import CHART, RenderError, composed
 from accel_lint.source.documents import Document
@@ -23,13 +23,6 @@ from accel_lint.source.project import Project, is_data_file
 from accel_lint.source.text import Source
 
 OUR_NAME = "accel-lint"  # a file that holds it may have ignores
-# A file with one of our words is ours to call broken only if it also looks like a manifest, template or saved facts.
-_SIGNS = (
-    *("apiVersion", "AWS::", "blueprint_name", "SlurmQueues"),
-    *("rayStartParams", "additionalWorkerGroups", "mig-configs", "migManager", "timeSlicing"),  # charts' values
-    *("gpuAccelerator", "gpu_accelerator", "task_resources", "gpu-device-node-label"),  # Flyte
-)
-_JSON_LINES = r'\{".*\}\r?\n\{"'
 
 
 class Loaded(NamedTuple):
@@ -50,13 +43,7 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
     )
     if not may_matter(project, settings, readers):
         return Loaded(project, cluster, [], {})
-    words = sorted({word for reader in readers if not reader.suffixes for word in reader.words})
-    own = {settings.baseline, *settings.catalogs} - {""}
-    found = dict.fromkeys([*project.search(words, noting=(OUR_NAME, *plugins.rule_words)), *_facts(project, settings)])
-    sources = [source for source in found if not (own and project.absolute(source.path) in own)]
-    project.parse_all(
-        sources, meanwhile=lambda: plugins.import_likely({word for source in sources for word in source.held})
-    )
+    sources = _parsed_sources(project, settings, plugins, readers)
     cluster.documents = _composed(project, sources, settings, plugins.failures)
     context = Context(project, cluster.documents, cluster, cluster.catalog, settings.variables)
     ours = {document.source: None for document in cluster.documents if document.kind}
@@ -71,13 +58,28 @@ def load(project: Project, settings: Settings, plugins: Plugins) -> Loaded:
     unread = dict(project.unreadable)
     rendered = _chart_templates(cluster.documents) if settings.render else ()
     for source in sources:
-        if project.errors(source) and source not in rendered and _is_relevant(source, readers):
+        if project.errors(source) and source not in rendered and looks_ours(source, readers):
             cluster.add(_syntax_errors(project, source, unread))
             ours[source] = None
     limited = [s.path for s in sources if s.path in unread and any(error.is_limit for error in project.errors(s))]
     inputs = (source for document in cluster.documents for source in document.inputs)
     files = {source.path: source for source in reversed([*ours, *inputs])}  # what helm renders has its template's path
     return Loaded(project, cluster, list(files.values()), unread, {*project.unreadable, *limited})
+
+
+def _parsed_sources(project: Project, settings: Settings, plugins: Plugins, readers: Sequence[Reader]) -> list[Source]:
+    words = sorted({word for reader in readers if not reader.suffixes for word in reader.words})
+    holding = project.search(words, noting=(OUR_NAME, *plugins.rule_words))
+    found = [source for source in holding if not is_bulk_data(source, readers)]
+    sources = list(dict.fromkeys([*found, *_facts(project, settings)]))
+    if own := {settings.baseline, *settings.catalogs} - {""}:
+        sources = [source for source in sources if project.absolute(source.path) not in own]
+
+    def import_likely() -> None:
+        plugins.import_likely({word for source in sources for word in source.held})
+
+    project.parse_all(sources, meanwhile=import_likely)
+    return sources
 
 
 def _composed(project: Project, sources: Sequence[Source], settings: Settings, failures: Failures) -> list[Document]:
@@ -117,19 +119,13 @@ def _texts(project: Project, reader: Reader) -> list[Document]:
     return [Document(Scalar(source, 0, 0, NO_KEY, ""), source) for source in sources]
 
 
-def _is_relevant(source: Source, readers: Sequence[Reader]) -> bool:
-    interested = [r for r in readers if not r.is_context and not r.suffixes and source.mentions(r.words)]
-    keys = [f'"{key}"' for reader in interested if reader.stage == 0 for key in reader.keys]
-    return bool(interested) and source.mentions((*_SIGNS, *keys))
-
-
 def _syntax_errors(project: Project, source: Source, unread: dict[str, str]) -> Iterator[BrokenFile]:
     for error in project.errors(source):
         if error.is_limit:
             unread[source.path] = f"{error.problem} (line {error.place.line})"
         elif is_template_fault(error):
             unread.setdefault(source.path, f"a template that parses only once it is rendered (line {error.place.line})")
-        elif re.match(_JSON_LINES, source.text):
+        elif first_record(source) is not None:
             unread.setdefault(source.path, f"a log in which not every line is JSON (line {error.place.line})")
         else:
             at = Scalar(source, error.place.start, error.place.end, NO_KEY, "")
