@@ -8,6 +8,7 @@ It needs ../shared, and conftest, cfn-lint and checkov on PATH; a scenario whose
 import argparse
 import os
 import platform
+import resource
 import shutil
 import statistics
 import subprocess
@@ -59,9 +60,10 @@ def row(name: str, ours: Command, other_name: str, other: Command, runs: int, go
         return f"| {name} | | {other_name} is not on PATH | | {goal} |"
     pairs = [(once(ours), once(other)) for _ in range(runs + 1)][1:]
     mine, theirs = (statistics.median(timing.seconds for timing in side) for side in zip(*pairs, strict=True))
-    ratio = f"{theirs / mine:.1f} times as fast" if "fast" in goal else f"{mine / theirs:.2f} times the time"
+    ratio = f"{theirs / mine:.2f} times as fast" if "fast" in goal else f"{mine / theirs:.2f} times the time"
     peak = max(timing.megabytes for timing, _ in pairs)
-    memory = f", {peak:.0f} MB" if peak > 100 else ""  # below that, the figure is this script's own
+    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # a child's peak is never counted as less
+    memory = f", {peak:.0f} MB" if peak > own else ""
     return f"| {name} | {mine * 1000:,.0f} ms{memory} | {other_name}: {theirs * 1000:,.0f} ms | {ratio} | {goal} |"
 
 
@@ -80,7 +82,7 @@ def one_file(scratch: Path) -> Iterator[str]:
 
 
 def manifests(scratch: Path) -> Iterator[str]:
-    for count, runs, goal in ((300, 9, 1.5), (3000, 5, 2.5)):
+    for count, runs, goal in ((300, 41, 1.5), (3000, 11, 2.5)):
         folder = inputs.write(scratch / str(count), inputs.manifests(count))
         conftest = Command(["conftest", "test", "--policy", POLICY, "."], folder)
         yield row(f"{count:,} manifests", lint(folder), "conftest", conftest, runs, f"{goal} times as fast")
@@ -89,7 +91,7 @@ def manifests(scratch: Path) -> Iterator[str]:
 def checkov(scratch: Path) -> Iterator[str]:
     folder = inputs.write(scratch, inputs.manifests(300))
     peer = Command(["checkov", "--directory", ".", "--framework", "kubernetes", "--skip-download", "--quiet"], folder)
-    yield row("300 manifests", lint(folder), "checkov", peer, 3, "20 times as fast")
+    yield row("300 manifests", lint(folder), "checkov", peer, 7, "20 times as fast")
 
 
 def templates(scratch: Path) -> Iterator[str]:
