@@ -8,7 +8,6 @@ It needs ../shared, and conftest, cfn-lint and checkov on PATH; a scenario whose
 import argparse
 import os
 import platform
-import resource
 import shutil
 import statistics
 import subprocess
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import inputs
+import memory
 import overlays
 import queues
 
@@ -34,37 +34,28 @@ class Command(NamedTuple):
     before: Callable[[], object] | None = None  # not timed
 
 
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: float
+def started(command: Command) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(command.arguments, cwd=command.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def once(command: Command) -> Timing:
+def seconds(command: Command) -> float:
     if command.before:
         command.before()
     start = time.perf_counter()
-    child = subprocess.Popen(
-        command.arguments, cwd=command.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if command.arguments[0] == TOOL and child.returncode not in (0, 1):
-        raise SystemExit(f"accel-lint {command.arguments[1]} exited with {child.returncode}")
-    return Timing(seconds, usage.ru_maxrss / 1024)
+    code = started(command).wait()
+    if command.arguments[0] == TOOL and code not in (0, 1):
+        raise SystemExit(f"accel-lint {command.arguments[1]} exited with {code}")
+    return time.perf_counter() - start
 
 
 def row(name: str, ours: Command, other_name: str, other: Command, runs: int, goal: str) -> str:
     """Medians of alternating runs, after one of each that is not counted."""
     if shutil.which(other.arguments[0]) is None:
         return f"| {name} | | {other_name} is not on PATH | | {goal} |"
-    pairs = [(once(ours), once(other)) for _ in range(runs + 1)][1:]
-    mine, theirs = (statistics.median(timing.seconds for timing in side) for side in zip(*pairs, strict=True))
+    pairs = [(seconds(ours), seconds(other)) for _ in range(runs + 1)][1:]
+    mine, theirs = map(statistics.median, zip(*pairs, strict=True))
     ratio = f"{theirs / mine:.2f} times as fast" if "fast" in goal else f"{mine / theirs:.2f} times the time"
-    peak = max(timing.megabytes for timing, _ in pairs)
-    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # a child's peak is never counted as less
-    memory = f", {peak:.0f} MB" if peak > own else ""
-    return f"| {name} | {mine * 1000:,.0f} ms{memory} | {other_name}: {theirs * 1000:,.0f} ms | {ratio} | {goal} |"
+    return f"| {name} | {mine * 1000:,.0f} ms | {other_name}: {theirs * 1000:,.0f} ms | {ratio} | {goal} |"
 
 
 def lint(folder: Path, *arguments: str) -> Command:
@@ -133,7 +124,8 @@ def scaling(scratch: Path) -> Iterator[str]:
         for folder, scale in ((small, 1), (large, 10)):
             folder.mkdir(parents=True)
             make(folder, scale)
-        yield row(name, lint(large), "a tenth of that", lint(small), 2, "at most 12")
+        title = f"{name} ({memory.peak_megabytes(started(lint(large)))} MB)"
+        yield row(title, lint(large), "a tenth of that", lint(small), 2, "at most 12")
 
 
 def kustomize(scratch: Path) -> Iterator[str]:

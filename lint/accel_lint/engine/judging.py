@@ -20,7 +20,9 @@ Judged = dict[Finding, Subject]  # each finding with the object that its rule wa
 _Groups = dict[tuple[str, ...], dict[Screen | None, list[Rule]]]  # by the words and the screen that they share
 
 _KUEUE = "kueue"
-_MANY_SUBJECTS = 300  # from here, a second core saves more than it costs
+# Below, a second core costs more time than it saves. Above, it costs too much memory, as each page that either
+# process touches is then held twice.
+_SUBJECTS_FOR_TWO_CORES = range(300, 15_000)
 
 
 def judge(rules: Sequence[Rule], cluster: Cluster, failures: Failures, spared: Collection[Document] = ()) -> Judged:
@@ -30,7 +32,7 @@ def judge(rules: Sequence[Rule], cluster: Cluster, failures: Failures, spared: C
     work = [subject for subject in subjects if groups[type(subject)]]
     if spared:
         work = [each for each in work if not (isinstance(each, Workload | PodSet) and each.document in spared)]
-    is_long = len(work) >= _MANY_SUBJECTS
+    is_long = len(work) in _SUBJECTS_FOR_TWO_CORES
     if is_long:  # a queue's rules need every workload's admission, so the two are kept off the second core together
         work.sort(key=lambda subject: not document_of(subject).mentions(_KUEUE))
 

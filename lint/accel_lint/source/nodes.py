@@ -26,11 +26,12 @@ class Node:
     if they do not. The typed readers (`string`, `integer`, ...) give `Known`, `Unknown`, or `None` for absent.
     """
 
-    __slots__ = ("end", "key_start", "source", "start", "tag", "via")
+    __slots__ = ("key_gap", "length", "source", "start", "tag", "via")
     source: Source
     start: int
-    end: int
-    key_start: int  # where its key is written, or NO_KEY
+    # Distances from `start`. Python shares small numbers, so these take no memory, as offsets would.
+    length: int
+    key_gap: int | None
     tag: str | None
     via: Node | None  # the alias, placeholder or reference through which it is used
 
@@ -38,6 +39,19 @@ class Node:
     items: abc.Sequence[Node] = ()
     raw: str = ""  # a scalar's text, placeholders and all
     branched: bool = False  # its entries stand under a template's conditions or loops: they may not all apply
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+    @end.setter
+    def end(self, offset: int) -> None:
+        self.length = offset - self.start
+
+    @property
+    def key_start(self) -> int:
+        """Where its key is written, or NO_KEY."""
+        return NO_KEY if self.key_gap is None else self.start - self.key_gap
 
     @property
     def present(self) -> bool:
@@ -176,8 +190,8 @@ class Scalar(Node):
     def __init__(self, source: Source, start: int, end: int, key_start: int, raw: str, style: str = "") -> None:
         self.source = source
         self.start = start
-        self.end = end
-        self.key_start = key_start
+        self.length = end - start
+        self.key_gap = None if key_start == NO_KEY else start - key_start
         self.raw = raw
         self.style = style
         self.tag = self.via = None
@@ -228,8 +242,9 @@ class Collection(Node):
 
     def __init__(self, source: Source, start: int, key_start: int, flow: bool) -> None:
         self.source = source
-        self.start = self.end = start
-        self.key_start = key_start
+        self.start = start
+        self.length = 0
+        self.key_gap = None if key_start == NO_KEY else start - key_start
         self.flow = flow
         self.open = self.branched = False
         self.tag = self.via = None
@@ -291,8 +306,8 @@ class Missing(Node):
         self.key = key
 
     if not TYPE_CHECKING:  # it stands where the nearest written node does
-        source, start, end, key_start, via = (
-            property(attrgetter(f"parent.{name}")) for name in ("source", "start", "end", "key_start", "via")
+        source, start, length, key_gap, via = (
+            property(attrgetter(f"parent.{name}")) for name in ("source", "start", "length", "key_gap", "via")
         )
     tag = None
     present = False

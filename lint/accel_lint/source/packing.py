@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from accel_lint.source.nodes import Collection, Hidden, Mapping, Node, Scalar, Sequence
+from accel_lint.source.nodes import NO_KEY, Collection, Hidden, Mapping, Node, Scalar, Sequence
 from accel_lint.source.parsing import parse
 from accel_lint.source.text import Source
 
@@ -30,27 +30,26 @@ def _packed(node: Node) -> Packed:
         content = (
             {key: _packed(value) for key, value in node.entries.items()} if is_mapping else [*map(_packed, node.items)]
         )
-        return node.start, node.end, node.key_start, node.tag, content, (node.flow, node.open, node.branched)
+        return node.start, node.length, node.key_gap, node.tag, content, (node.flow, node.open, node.branched)
     assert isinstance(node, Scalar)
-    return node.start, node.end, node.key_start, node.tag, node.raw, None if isinstance(node, Hidden) else node.style
+    return node.start, node.length, node.key_gap, node.tag, node.raw, None if isinstance(node, Hidden) else node.style
 
 
 def _unpack(source: Source, holder: Any, keys: Iterable[str | int]) -> None:
     node: Any
     for key in keys:
-        start, end, key_start, tag, content, form = holder[key]
+        start, length, key_gap, tag, content, form = holder[key]
         if type(content) is str:
-            node = (Hidden if form is None else Scalar)(source, start, end, key_start, content, form or "")
+            node = (Hidden if form is None else Scalar)(source, start, start, NO_KEY, content, form or "")
         else:
             if type(content) is dict:
-                node = Mapping(source, start, key_start, False)
+                node = Mapping(source, start, NO_KEY, False)
                 node.entries = content
                 _unpack(source, content, content)
             else:
-                node = Sequence(source, start, key_start, False)
+                node = Sequence(source, start, NO_KEY, False)
                 node.items = content
                 _unpack(source, content, range(len(content)))
-            node.end = end
             node.flow, node.open, node.branched = form
-        node.tag = tag
+        node.length, node.key_gap, node.tag = length, key_gap, tag
         holder[key] = node

@@ -15,7 +15,7 @@ _ROOM = 1 << 28  # bytes for all answers; only those that are written take memor
 _SIGKILL = 9  # importing `signal` would cost more than the fork
 _NICENESS = 10  # on a busy machine, the child must not take the core from its parent
 
-_dying: list[int] = []
+_unreaped: list[int] = []
 
 
 class _Answers:
@@ -68,13 +68,14 @@ def answered_ahead(
         meanwhile()
         yield from answers.paired_with(items)
     finally:
-        with suppress(ProcessLookupError):
-            os.kill(child, _SIGKILL)
-        _dying.append(child)
-        _dying[:] = filter(_is_unreaped, _dying)
+        _unreaped[:] = filter(_is_running, [*_unreaped, child])
+        if child in _unreaped:  # else its id may be another process's by now
+            with suppress(ProcessLookupError):
+                os.kill(child, _SIGKILL)
 
 
-def _is_unreaped(child: int) -> bool:
+def _is_running(child: int) -> bool:
+    """One that has ended is reaped."""
     try:
         return os.waitpid(child, os.WNOHANG)[0] == 0
     except ChildProcessError:  # whoever started us has children reaped for it

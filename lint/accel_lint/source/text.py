@@ -82,9 +82,9 @@ class Source:
 
     @cached_property
     def line_starts(self) -> Sequence[int]:
-        from array import array  # a fifth of the memory of a list
+        from array import array  # a tenth of the memory of a list
 
-        return array("L", chain([0], map(re.Match.end, re.finditer("\r\n?|\n", self.text))))
+        return array("I", chain([0], map(re.Match.end, re.finditer("\r\n?|\n", self.text))))
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""

@@ -127,7 +127,7 @@ def _build(source: Source, next_event: Any) -> Iterator[Node]:  # noqa: C901  (t
             node = parents.pop()
             if node.flow:
                 last_end = event.end_mark.index
-            node.end = last_end  # a block's own end mark runs over the comments that follow it
+            node.length = last_end - node.start  # a block's own end mark runs over the comments that follow it
             key, key_start = keys.pop()
             entries = parents[-1].entries if parents and type(parents[-1]) is Mapping else None
         elif kind is events.AliasEvent:
