@@ -52,6 +52,7 @@ _SIGNS = {
     **dict.fromkeys(("fabric", "node", "pod"), ("gpu", "/tpu", "neuron", "kueue")),
     **dict.fromkeys(("pool", "zone"), ("eksctl.io/", "NodeClass")),
     "ray": ("headGroupSpec",),
+    "sharing": ("devicePlugin", "nvidia/k8s-device-pl", "timeSlicing"),
 }
 
 

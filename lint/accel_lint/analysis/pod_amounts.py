@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 @record
 class RefusedAmount:
+    """One request or limit, and what is wrong with it."""
+
     fault: Fault
     container: Container
     resource: str

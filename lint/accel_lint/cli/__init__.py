@@ -1,6 +1,5 @@
 """The command line: one module for each command, imported when it is run."""
 
-import gc
 import io
 import os
 import sys
@@ -107,7 +106,6 @@ def cli() -> None:
 
 
 def main() -> None:
-    gc.disable()  # a run makes millions of objects and frees none, so collecting only rescans them
     streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
     for stream in streams:
         stream.reconfigure(errors="backslashreplace")
@@ -118,4 +116,4 @@ def main() -> None:
         for stream in streams:
             with suppress(OSError):  # already dealt with
                 stream.flush()
-        os._exit(int(done.code or 0))  # or Python would free those objects one by one
+        os._exit(int(done.code or 0))  # or Python would free millions of objects one by one

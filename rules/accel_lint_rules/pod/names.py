@@ -36,7 +36,7 @@ def meant_by(name: str) -> str | None:
         return None
     if has_placeholder(name):
         return None
-    if mig := re.fullmatch(r"nvidia\.com/mig[-._]?(\d)g[-._]?(\d+)g[bi]?", name, re.IGNORECASE):
+    if "mig" in name.lower() and (mig := re.fullmatch(r"nvidia\.com/mig[-._]?(\d)g[-._]?(\d+)g[bi]?", name.lower())):
         right = f"{MIG_PREFIX}{mig[1]}g.{mig[2]}gb"
         return None if name == right else right
     domain, _, last = name.rpartition("/")
