@@ -12,6 +12,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -144,7 +145,9 @@ def main() -> None:
     chosen = parser.parse_args().scenarios or list(SCENARIOS)
     if unknown := [name for name in chosen if name not in SCENARIOS]:
         parser.error(f"there is no scenario {unknown[0]}")
-    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
+    build = "with" if "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "") else "without"
+    python = f"Python {platform.python_version()} built {build} --enable-optimizations"
+    print(f"{python}, {os.cpu_count()} cores, {platform.machine()}\n")
     print("| Input | accel-lint | Beside | Ratio | Goal |\n| --- | --- | --- | --- | --- |")
     for name in chosen:
         with tempfile.TemporaryDirectory() as scratch:

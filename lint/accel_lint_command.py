@@ -5,6 +5,8 @@ import gc
 
 def main() -> None:
     gc.disable()  # a run makes millions of objects and frees none, so collecting only rescans them
-    from accel_lint import cli
-
+    try:
+        from accel_lint import cli
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None  # as `cli` does from here on
     cli.main()

@@ -44,9 +44,10 @@ FAMILIES = {
     "tpu": Family(words=(TPU, "gke-tpu-"), needs="PodSet"),
     "zone": Family("NodeGroup"),
 }
+WORDS = [word for family in FAMILIES.values() for word in family.words]
+
 # Their pod rules rest on the pod's own files. In the others, a word in a node group's file bears on any pod.
 _BY_OWN_WORDS = ("efa", "neuron", "rdma", "tpu")
-WORDS = [word for family in FAMILIES.values() for word in family.words]
 # Readers' words that make a family likely, where it is chosen by model objects.
 _SIGNS = {
     **dict.fromkeys(("fabric", "node", "pod"), ("gpu", "/tpu", "neuron", "kueue")),

@@ -1,7 +1,8 @@
-"""Leaner forms of two standard decorators. Together they save a twentieth of a run."""
+"""Leaner forms of two standard decorators. Type checkers see the standard ones."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 __all__ = ["cached_property", "record"]
 
@@ -18,17 +19,17 @@ if TYPE_CHECKING:
 else:
     _GENERATED = ("__init__", "__dataclass_fields__")
 
-    def record(cls):
+    def record(cls: type[T]) -> type[T]:
         """A dataclass that is equal only to itself. Its code is generated on first use: a run uses half of them."""
         for name in _GENERATED:
             setattr(cls, name, _Deferred(cls, name))
         return cls
 
     class _Deferred:
-        def __init__(self, cls, name):
+        def __init__(self, cls: type, name: str) -> None:
             self._cls, self._name = cls, name
 
-        def __get__(self, instance, owner):
+        def __get__(self, instance: object, owner: type) -> Any:
             for name in _GENERATED:
                 delattr(self._cls, name)
             dataclass(eq=False, repr=False, match_args=False)(self._cls)
@@ -38,11 +39,11 @@ else:
     class cached_property:  # noqa: N801
         """As in `functools` from Python 3.12, before which it takes a lock."""
 
-        def __init__(self, compute):
+        def __init__(self, compute: Callable[[Any], Any]) -> None:
             self._compute = compute
             self.__doc__ = compute.__doc__
 
-        def __get__(self, instance, owner):
+        def __get__(self, instance: object, owner: type) -> Any:
             if instance is None:
                 return self
             value = self._compute(instance)

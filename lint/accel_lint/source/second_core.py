@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_ROOM = 1 << 28  # bytes for all answers; only those that are written take memory
+_ROOM = 1 << 25  # bytes for all answers, enough for 10,000 files; the child stops when they are used up
 _SIGKILL = 9  # importing `signal` would cost more than the fork
 _NICENESS = 10  # on a busy machine, the child must not take the core from its parent
 
