@@ -31,7 +31,7 @@ def count(folder: str) -> Counter[str]:
     counts["files"] = len({source.path for source in outcome.loaded.files} | outcome.unread.keys())
     counts["unread"] = len(outcome.unread)
     counts["naming"] = len(naming)
-    counts["tied to a machine"] = sum(bool(cluster.placement(pods).machines) for pods in naming)
+    counts["tied to a machine"] = sum(map(cluster.is_tied, naming))
     counts["tied"] = sum(bool(gpu_models(cluster, pods)) for pods in naming)
     return counts
 

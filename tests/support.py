@@ -1,5 +1,6 @@
 """Helpers that the tests share."""
 
+import codecs
 import json
 import os
 import shutil
@@ -16,6 +17,16 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = REPOSITORY.parent / "shared"
 
 needs_shared = pytest.mark.shared
+
+# The ways in which people and Windows save a text.
+FORMS = {
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "no final newline": lambda text: text.rstrip("\n").encode(),
+    "blank lines at the end": lambda text: f"{text}\n  \n\n".encode(),
+}
 
 
 def needs_program(name):

@@ -1,11 +1,11 @@
 """However a project's files are saved and named, they give the same findings, and fixes keep their form."""
 
-import codecs
 import json
 
 import pytest
 
 from compose.compose_samples import GPU, deployment, pod_spec
+from support import FORMS
 
 NOTE = "# Größe 😀\n"
 ASKING = deployment(f'containers:\n  - image: "é😀"\n    resources:\n      requests:\n        {GPU}: 1\n')
@@ -60,14 +60,6 @@ managedNodeGroups:
         + deployment(pod_spec(gpus=2)).rstrip().replace("\n", "\n      "),
         "a.yaml": deployment(pod_spec()),
     },
-}
-FORMS = {
-    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
-    "BOM": lambda text: text.encode("utf-8-sig"),
-    "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "no final newline": lambda text: text.rstrip("\n").encode(),
-    "blank lines at the end": lambda text: f"{text}\n  \n\n".encode(),
 }
 
 

@@ -2,7 +2,7 @@
 
 from accel_lint.analysis.gpu_nodes import GKE_PARTITION, MIG_CONFIG, PLUGIN_CONFIG, GpuNode, gpu_models
 from accel_lint.analysis.gpu_offers import is_plugin_resource
-from accel_lint.analysis.gpu_setups import Setup, may_share_gpus, offered_name, offered_names, setups
+from accel_lint.analysis.gpu_setups import Setup, offered_name, offered_names, plugin_shares, setups
 from accel_lint.analysis.gpu_verdicts import Verdict, in_every_setup, on_every_node
 from accel_lint.analysis.mig import (
     counterpart,
@@ -69,7 +69,6 @@ __all__ = [
     "lacks_profile",
     "layout_files",
     "layouts_named",
-    "may_share_gpus",
     "mig_models",
     "misfit",
     "offered_name",
@@ -77,6 +76,7 @@ __all__ = [
     "on_every_node",
     "partition_label",
     "partition_of",
+    "plugin_shares",
     "profile_in_label",
     "profile_in_resource",
     "profile_name",

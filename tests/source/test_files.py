@@ -1,12 +1,11 @@
 """Which files are read, and what is said of those that are not."""
 
-import codecs
 import os
 import subprocess
 
 import pytest
 
-from support import needs_program, pod
+from support import FORMS, needs_program, pod
 
 FAULTY = pod("nvidia.com/gpu: 0.5")
 
@@ -72,15 +71,6 @@ def test_a_file_past_the_size_limit_is_refused(workspace):
     os.truncate(workspace.write({"a.yaml": FAULTY}).root / "a.yaml", 201 << 20)
     result = workspace.run("check", "a.yaml")
     assert (result.exit_code, "larger than 200 MiB" in result.stderr) == (2, True)
-
-
-FORMS = {
-    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
-    "BOM": lambda text: text.encode("utf-8-sig"),
-    "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "no final newline": lambda text: text.rstrip("\n").encode(),
-}
 
 
 @pytest.mark.parametrize("form", FORMS)

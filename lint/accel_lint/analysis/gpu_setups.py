@@ -116,12 +116,8 @@ def _sharers(cluster: Cluster) -> list[GpuSetting]:
     return [*configs, *cluster.all(BuiltInPlugin), *cluster.all(UnreadSharing)]
 
 
-def may_share_gpus(cluster: Cluster) -> bool:
-    """False if no setup of any node can have a known share."""
-    return bool(_shares(cluster)) or cluster.mentions("sharing-strategy", "sharing_strategy", "haringStrategy")
-
-
-def _shares(cluster: Cluster) -> list[Share]:
+def plugin_shares(cluster: Cluster) -> list[Share]:
+    """The sharing that the project's plugin configs set up."""
     plugins: list[PluginConfig | BuiltInPlugin] = [*cluster.all(PluginConfig), *cluster.all(BuiltInPlugin)]
     return [share for plugin in plugins for share in plugin.shares or ()]
 
@@ -191,6 +187,6 @@ def offered_names(cluster: Cluster) -> set[str]:
 
 
 def _offered_names(cluster: Cluster) -> set[str]:
-    shares = [share for share in _shares(cluster) if isinstance(share.resource, Known)]
+    shares = [share for share in plugin_shares(cluster) if isinstance(share.resource, Known)]
     kept = {f"{known(share.resource)}" for share in shares if known(share.renames) is not True}
     return kept | {f"{known(share.resource)}{SHARED_SUFFIX}" for share in shares if known(share.renames) is not False}

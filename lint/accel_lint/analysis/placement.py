@@ -48,6 +48,11 @@ class Placement:
     terms: Sequence[Sequence[Requirement]] = ()  # its selectors with its flavors' labels; any one term will do
     evidence: Sequence[Place] = ()  # the selectors, flavors and groups that decided it
 
+    @property
+    def is_likely(self) -> bool:
+        """False if the pod's nodes are more likely declared somewhere else, so that no fix should rest on these."""
+        return self.level > Level.NOTE
+
     @cached_property
     def machines(self) -> tuple[Machine, ...]:
         """Every machine that the pod may land on; empty unless they are all known."""

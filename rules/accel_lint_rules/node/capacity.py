@@ -65,7 +65,7 @@ def _shortage(pods: PodSet, cluster: Cluster, shortage: Shortage, advice: str, *
         has += ", of which the node keeps some for itself"
     is_sure = placement.level is Level.ERROR or largest.group is None
     effect = "the pod stays Pending" if is_sure else "the pod stays Pending unless other nodes are kept elsewhere"
-    can_fix = fix and isinstance(wanted, Known) and placement.level > Level.NOTE  # else its nodes are likely elsewhere
+    can_fix = fix and isinstance(wanted, Known) and placement.is_likely
     return Finding(
         f"{pods.owner} asks for {asked}, but {has}: {effect}.",
         at=wanted.labelled("no node can satisfy this"),

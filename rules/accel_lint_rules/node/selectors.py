@@ -97,14 +97,14 @@ def no_matching_group(pods: PodSet, cluster: Cluster) -> Iterator[Finding]:
     is_value_slip = (
         twin is not None and twin.key == requirement.key and len(twin.values) == len(requirement.values) == 1
     )
-    is_likely = placement.level > Level.NOTE
-    unless = "" if is_likely else " unless other nodes are kept elsewhere"
+    can_fix = is_value_slip and placement.is_likely
+    unless = "" if placement.is_likely else " unless other nodes are kept elsewhere"
     yield Finding(
         f"{pods.owner} selects {requirement}, which {nowhere}: the pod stays Pending{unless}.",
         at=requirement.node.place,
         related=[twin.node.labelled("the nearest label")] if twin else placement.evidence,
         help=f"Select {twin}." if twin else "Select what the nodes have, or add a node group.",
-        fix=Fix.unsafe(Set(requirement.node, twin.values[0].node)) if twin and is_value_slip and is_likely else None,
+        fix=Fix.unsafe(Set(requirement.node, twin.values[0].node)) if twin and can_fix else None,
         level=placement.level,
     )
 

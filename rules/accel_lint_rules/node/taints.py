@@ -32,7 +32,7 @@ def _repelled(
     tolerations = pods.spec["tolerations"]
     key, value, effect = known(taint.key), known(taint.value), known(taint.effect)
     match = {"operator": "Equal", "value": value} if value else {"operator": "Exists"}
-    is_likely = placement is None or placement.level > Level.NOTE
+    is_likely = placement is None or placement.is_likely
     return Finding(
         f"{pods.owner} does not tolerate the taint {taint} of {group}: {consequence}.",
         at=tolerations.place if tolerations.present else pods.spec.place,

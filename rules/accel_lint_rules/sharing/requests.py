@@ -12,10 +12,11 @@ from accel_lint.nvidia import (
     Verdict,
     in_every_setup,
     is_plugin_resource,
-    may_share_gpus,
     offered_name,
     on_every_node,
+    plugin_shares,
 )
+from accel_lint_rules import FAMILIES
 
 _PLUGIN_DOCS = "https://github.com/NVIDIA/k8s-device-plugin#shared-access-to-gpus"
 _GKE_DOCS = "https://cloud.google.com/kubernetes-engine/docs/concepts/timesharing-gpus"
@@ -25,7 +26,12 @@ _Found = Verdict[list[tuple[Setup, Share]]]
 
 
 def _may_be_shared(pods: PodSet, cluster: Cluster) -> bool:
-    return cluster.cached(may_share_gpus)
+    return cluster.cached(_has_sharing)
+
+
+def _has_sharing(cluster: Cluster) -> bool:
+    """By a plugin's config, or by GKE's label or pool setting, which are the family's words."""
+    return bool(plugin_shares(cluster)) or cluster.mentions(*FAMILIES["sharing"].words)
 
 
 def _shared_so(
