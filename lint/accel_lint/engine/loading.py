@@ -76,7 +76,7 @@ def _parsed_sources(project: Project, settings: Settings, plugins: Plugins, read
         sources = [source for source in sources if project.absolute(source.path) not in own]
 
     def import_likely() -> None:
-        plugins.import_likely({word for source in sources for word in source.held})
+        plugins.import_likely(readers, {word for source in sources for word in source.held})
 
     project.parse_all(sources, meanwhile=import_likely)
     return sources

@@ -74,9 +74,9 @@ class Plugins:
         words: Iterable[str] = self._built_in_rules.WORDS
         return words
 
-    def import_likely(self, held: set[str]) -> None:
+    def import_likely(self, readers: Iterable[Reader], held: set[str]) -> None:
         """Import the readers and built-in rules that a project's words call for, before its files are parsed."""
-        for reader in self.readers():
+        for reader in readers:
             if not held.isdisjoint(reader.words):
                 with suppress(Exception, SystemExit):  # it is reported if the reader is to run
                     reader.imported()

@@ -34,7 +34,7 @@ def is_bulk_data(source: Source, readers: Sequence[Reader]) -> bool:
 
 
 def first_record(source: Source) -> dict[str, object] | None:
-    """None unless the text has a JSON object on each line."""
+    """The object on the first line, if the second starts another, as in a log of JSON lines."""
     line = re.match(r'(\{".*\})\r?\n\{"', source.text)
     try:
         return json.loads(line[1]) if line else None

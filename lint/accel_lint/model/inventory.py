@@ -44,9 +44,11 @@ class Nearest(Generic[T]):
 
     def to(self, origin: Document, where: Callable[[T], bool] | None = None) -> list[T]:
         """Those in the nearest ring that has any. A rule must hold for all of them."""
-        for found in filter(None, map(self._within.get, _rings(origin))) if self._within else ():
-            if passing := found if where is None else list(filter(where, found)):
-                return passing
+        for ring in _rings(origin):
+            found = self._within.get(ring, [])
+            found = found if where is None else list(filter(where, found))
+            if found:
+                return found
         return []
 
 

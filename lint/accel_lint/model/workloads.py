@@ -84,7 +84,7 @@ class Workload(Declared):
     is_submitted: bool = True  # false for a runtime, a template, or an object wrapped in another
     wrapper: Workload | None = None
 
-    @cached_property
+    @property
     def root(self) -> Node:
         return self.document.root
 

@@ -22,9 +22,8 @@ def find(path: str, root: Node) -> list[Match]:
 @cache
 def compiled(path: str) -> _Step:
     names = path.replace("[*]", ".*").split(".")
-    if all(
-        name == "*" or name.isidentifier() for name in names
-    ):  # loading the parser would add a sixth to a one-file run
+    # Loading the parser would add a sixth to a one-file run.
+    if all(name == "*" or name.isidentifier() for name in names):
         return reduce(partial(_join, "Child"), (_children if name == "*" else _keys([name]) for name in names))
 
     import jsonpath_ng
